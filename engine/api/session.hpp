@@ -1,0 +1,19 @@
+#pragma once
+
+#include <rsmap/database.hpp>
+
+#include "sql/connection.hpp"
+
+namespace rsmap {
+
+/// All the state behind one Database.
+struct Session {
+  Session(Database& owner, const std::string& path) : owner(&owner), connection(path) {}
+
+  Database* owner;
+  Connection connection;
+  std::vector<Reader> readers;
+  std::function<void(const std::string&)> on_warning;
+};
+
+}  // namespace rsmap

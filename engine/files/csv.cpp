@@ -1,0 +1,7 @@
+#include "files/csv.hpp"
+
+namespace rsmap {
+
+Reader csv_reader() { return {}; }
+
+}  // namespace rsmap

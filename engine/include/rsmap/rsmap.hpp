@@ -1,0 +1,6 @@
+#pragma once
+
+#include <rsmap/database.hpp>
+#include <rsmap/error.hpp>
+#include <rsmap/statement.hpp>
+#include <rsmap/value.hpp>

@@ -1,0 +1,147 @@
+#include "sql/connection.hpp"
+
+#include <limits>
+
+#include "sql/complaint.hpp"
+#include "support/mistake.hpp"
+
+namespace rsmap {
+
+std::string_view text_of(sqlite3_value* value) {
+  const auto* bytes = reinterpret_cast<const char*>(sqlite3_value_text(value));
+  return bytes ? std::string_view(bytes, sqlite3_value_bytes(value)) : std::string_view("");
+}
+
+Value to_value(sqlite3_value* value) {
+  switch (sqlite3_value_type(value)) {
+    case SQLITE_INTEGER:
+      return static_cast<std::int64_t>(sqlite3_value_int64(value));
+    case SQLITE_FLOAT:
+      return sqlite3_value_double(value);
+    case SQLITE_TEXT:
+      return std::string(text_of(value));
+    case SQLITE_BLOB: {
+      const auto* bytes = static_cast<const unsigned char*>(sqlite3_value_blob(value));
+      return Blob(bytes, bytes + sqlite3_value_bytes(value));
+    }
+    default:
+      return nullptr;
+  }
+}
+
+void Query::bind(int index, const Value& value) {
+  int status = SQLITE_OK;
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) {
+    status = sqlite3_bind_int64(handle(), index, *integer);
+  } else if (const auto* real = std::get_if<double>(&value)) {
+    status = sqlite3_bind_double(handle(), index, *real);
+  } else if (const auto* text = std::get_if<std::string>(&value)) {
+    status = sqlite3_bind_text64(handle(), index, text->data(), text->size(), SQLITE_TRANSIENT, SQLITE_UTF8);
+  } else if (const auto* blob = std::get_if<Blob>(&value)) {
+    status = blob->empty() ? sqlite3_bind_zeroblob(handle(), index, 0)
+                           : sqlite3_bind_blob64(handle(), index, blob->data(), blob->size(), SQLITE_TRANSIENT);
+  } else {
+    status = sqlite3_bind_null(handle(), index);
+  }
+  if (status != SQLITE_OK) fail("cannot set parameter {}: {}", index, sqlite3_errstr(status));
+}
+
+Query& Query::with(const std::vector<Value>& values) {
+  sqlite3_reset(handle());
+  int index = 0;
+  for (const Value& value : values) bind(++index, value);
+  return *this;
+}
+
+void Query::run() {
+  while (step()) {
+  }
+  sqlite3_reset(handle());
+}
+
+std::vector<std::vector<Value>> Query::rows() {
+  std::vector<std::vector<Value>> result;
+  while (step()) {
+    std::vector<Value>& row = result.emplace_back();
+    for (int column = 0; column < sqlite3_column_count(handle()); ++column) row.push_back(value(column));
+  }
+  return result;
+}
+
+Names Query::columns() const {
+  Names names;
+  for (int column = 0; column < sqlite3_column_count(handle()); ++column) {
+    names.emplace_back(sqlite3_column_name(handle(), column));
+  }
+  return names;
+}
+
+void Query::throw_failure() const {
+  const std::string message = sqlite3_errmsg(sqlite3_db_handle(handle()));
+  sqlite3_reset(handle());
+  throw Error(message);
+}
+
+Connection::Connection(const std::string& path) {
+  constexpr int wait_for_writer_ms = 5000;
+  sqlite3* opened = nullptr;
+  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+  int status = sqlite3_open_v2(path.c_str(), &opened, flags, nullptr);
+  handle_.reset(opened);
+  if (status == SQLITE_OK) {
+    sqlite3_busy_timeout(opened, wait_for_writer_ms);
+    // SQLite opens lazily; reading the header now lets the message name the file.
+    status = sqlite3_exec(opened, "PRAGMA schema_version", nullptr, nullptr, nullptr);
+  }
+  if (status != SQLITE_OK) fail("cannot open '{}': {}", path, sqlite3_errmsg(opened));
+}
+
+Query Connection::prepare_first(std::string_view& sql, bool terminated) const {
+  if (sql.size() >= std::numeric_limits<int>::max()) fail("a script may be at most 2 GiB long");
+  sqlite3_stmt* statement = nullptr;
+  const char* tail = nullptr;
+  const int bytes = static_cast<int>(sql.size()) + (terminated ? 1 : 0);
+  if (sqlite3_prepare_v2(handle(), sql.data(), bytes, &statement, &tail) != SQLITE_OK) {
+    throw explain_complaint(*this, sql);
+  }
+  sql.remove_prefix(tail - sql.data());
+  return Query(statement);
+}
+
+Query Connection::prepare(std::string_view sql) const {
+  try {
+    return prepare_first(sql);
+  } catch (const Mistake& mistake) {
+    throw Error(mistake.what());
+  }
+}
+
+void Connection::execute(std::string_view sql, const std::vector<Value>& parameters) const {
+  prepare(sql).with(parameters).run();
+}
+
+Names Connection::texts(std::string_view sql, const std::vector<Value>& parameters) const {
+  Names result;
+  Query query = prepare(sql);
+  for (query.with(parameters); query.step();) result.push_back(query.text(0));
+  return result;
+}
+
+Savepoint::Savepoint(const Connection& connection)
+    : connection_(connection), outermost_(sqlite3_get_autocommit(connection.handle()) != 0) {
+  connection_.execute("SAVEPOINT rs_statement");
+}
+
+Savepoint::~Savepoint() {
+  if (released_) return;
+  // The outermost RELEASE is a commit, which can fail where a plain ROLLBACK cannot.
+  const char* undo = outermost_ ? "ROLLBACK" : "ROLLBACK TO rs_statement; RELEASE rs_statement";
+  sqlite3_exec(connection_.handle(), undo, nullptr, nullptr, nullptr);
+}
+
+void Savepoint::release() {
+  connection_.execute("RELEASE rs_statement");
+  released_ = true;
+}
+
+}  // namespace rsmap

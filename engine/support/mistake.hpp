@@ -1,0 +1,44 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <rsmap/database.hpp>
+#include <rsmap/error.hpp>
+
+namespace rsmap {
+
+/// An error at a stretch of SQL. Whoever owns that text turns it into a message with file, line and caret.
+class Mistake : public Error {
+ public:
+  Mistake(std::string_view where, const std::string& message) : Error(message), where(where) {}
+  std::string_view where;
+};
+
+template <class... Arguments>
+[[noreturn]] void fail(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  throw Error(fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+template <class... Arguments>
+[[noreturn]] void fail_at(std::string_view where, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  throw Mistake(where, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+/// Whether `part` is a view into `whole`.
+bool lies_within(std::string_view part, std::string_view whole);
+
+/// "name:line:column: message", the line, and a caret under `where`, which lies within the script.
+std::string point_at(const Script& script, std::string_view where, std::string_view message);
+
+/// Runs `work`, and spells out the position of any Mistake that it makes within the script.
+template <class Work>
+decltype(auto) locating_mistakes(const Script& script, Work&& work) {
+  try {
+    return work();
+  } catch (const Mistake& mistake) {
+    if (!lies_within(mistake.where, script.text)) throw;
+    throw Error(point_at(script, mistake.where, mistake.what()));
+  }
+}
+
+}  // namespace rsmap
