@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "streams.hpp"
+#include "subcommand.hpp"
+#include "support/text.hpp"
+
+namespace rsmap::command {
+namespace {
+
+CLI::Validator one_of(const Names& choices) {
+  const auto check = [choices](std::string& value) -> std::string {
+    value = lower(value);
+    return find_name(choices, value) >= 0 ? "" : "unknown value '" + value + "'" + did_you_mean(value, choices);
+  };
+  return {check, join(choices, "|")};
+}
+
+void declare(CLI::App& app, const Subcommand& subcommand) {
+  CLI::App* parser = app.add_subcommand(subcommand.name, subcommand.summary);
+  for (const Parameter& parameter : subcommand.parameters) {
+    const auto add = [&](auto* target) { return parser->add_option(parameter.name, *target, parameter.help); };
+    CLI::Option* option = std::visit(add, parameter.target)->required(parameter.required);
+    // A repeatable option takes one value each time, and so leaves the arguments after it alone.
+    if (option->nonpositional()) option->allow_extra_args(false);
+    if (!parameter.choices.empty()) option->transform(one_of(parameter.choices));
+  }
+}
+
+int wrong_call(std::string_view cause, std::string_view help_command) {
+  print_diagnostic(fmt::format("rsmap: {}\nRun '{} --help' for usage.", cause, help_command));
+  return exit_wrong_call;
+}
+
+int dispatch(const std::vector<Subcommand>& subcommands, int argc, char** argv) {
+  CLI::App app("Relational inference over SQLite, and semantic maps built with it.", "rsmap");
+  app.set_version_flag("--version", "rsmap " RSMAP_VERSION);
+  app.require_subcommand(0, 1);
+  Names names;
+  for (const Subcommand& subcommand : subcommands) {
+    declare(app, subcommand);
+    names.push_back(subcommand.name);
+  }
+
+  const std::string first = argc > 1 ? argv[1] : "-";
+  const auto chosen = std::find_if(subcommands.begin(), subcommands.end(),
+                                   [&](const Subcommand& subcommand) { return subcommand.name == first; });
+  const bool known = chosen != subcommands.end();
+  if (!known && !first.starts_with('-')) {
+    return wrong_call("unknown subcommand '" + first + "'" + did_you_mean(first, names), "rsmap");
+  }
+  if (known && chosen->main) return chosen->main(argc - 1, argv + 1);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return wrong_call(error.what(), known ? "rsmap " + first : "rsmap");
+  }
+  return known ? chosen->run() : wrong_call("name a subcommand first: " + join(names), "rsmap");
+}
+
+}  // namespace
+}  // namespace rsmap::command
+
+int main(int argc, char** argv) {
+  using namespace rsmap::command;
+  try {
+    const std::vector<Subcommand> subcommands{
+        sql_subcommand(),
+        map_subcommand(),
+        test_subcommand(),
+    };
+    const int status = dispatch(subcommands, argc, argv);
+    flush_output();
+    return status;
+  } catch (const std::exception& error) {
+    print_error(error);
+    return exit_failure;
+  }
+}

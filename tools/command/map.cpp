@@ -1,0 +1,10 @@
+#include "mapping_module.hpp"
+#include "subcommand.hpp"
+
+namespace rsmap::command {
+
+Subcommand map_subcommand() {
+  return {.name = "map", .summary = "Turn an occupancy grid into a map of rooms, hallways and doors", .main = run_map};
+}
+
+}  // namespace rsmap::command

@@ -1,0 +1,38 @@
+#include "prompt.hpp"
+
+#include <sqlite3.h>
+
+#include <iostream>
+#include <rsmap/error.hpp>
+
+#include "streams.hpp"
+
+namespace rsmap::command {
+namespace {
+
+void run_and_go_on(Database& database, const std::string& text, const Printer& print) {
+  try {
+    database.run({text, "<prompt>"}, print);
+  } catch (const Error& error) {
+    print_error(error);
+  }
+}
+
+}  // namespace
+
+void run_prompt(Database& database, const Printer& print) {
+  print_diagnostic("End each statement with a semicolon. Ctrl-D or .quit leaves.");
+  std::string pending;
+  for (std::string line; std::cerr << (pending.empty() ? "rsmap> " : "  ...> "), std::getline(std::cin, line);) {
+    if (pending.empty() && line == ".quit") return;
+    if (pending.empty() && line.empty()) continue;
+    pending += line + '\n';
+    if (!sqlite3_complete(pending.c_str())) continue;
+    run_and_go_on(database, pending, print);
+    pending.clear();
+  }
+  print_diagnostic("");
+  run_and_go_on(database, pending, print);
+}
+
+}  // namespace rsmap::command

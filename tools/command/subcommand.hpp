@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace rsmap::command {
+
+constexpr int exit_failure = 1;
+constexpr int exit_wrong_call = 2;
+
+/// An argument or option, and where its value goes.
+struct Parameter {
+  /// "DB" for an argument, "-c,--command" for an option.
+  std::string name;
+  std::string help;
+  std::variant<std::string*, std::vector<std::string>*> target;
+  bool required = false;
+  /// The values allowed; empty allows any.
+  std::vector<std::string> choices;
+};
+
+/// Describes a subcommand as data, so that only main.cpp pays for compiling CLI11.
+struct Subcommand {
+  std::string name;
+  std::string summary;
+  std::vector<Parameter> parameters;
+  /// Runs once the parameters are filled in. Returns the exit status, or throws.
+  std::function<int()> run;
+  /// Set instead of `run` by a subcommand that parses its own arguments. argv[0] is its name.
+  std::function<int(int argc, char** argv)> main;
+};
+
+Subcommand sql_subcommand();
+Subcommand map_subcommand();
+Subcommand test_subcommand();
+
+}  // namespace rsmap::command
