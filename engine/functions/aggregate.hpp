@@ -1,0 +1,71 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "functions/arguments.hpp"
+#include "functions/blob_shelf.hpp"
+
+namespace rsmap {
+
+/// Turns a class into a SQL aggregate. `State` has a `name`, `add(Arguments)` and `result()`, which gives a packed BLOB
+/// or an optional number. With `remove(Arguments)` it is a window function too. What they throw becomes SQL's error.
+template <class State>
+class Aggregate {
+ public:
+  static void define(const Connection& connection, int argument_count, std::shared_ptr<BlobShelf> shelf = nullptr) {
+    void (*current)(sqlite3_context*) = nullptr;
+    void (*inverse)(sqlite3_context*, int, sqlite3_value**) = nullptr;
+    if constexpr (requires { &State::remove; }) {
+      current = report;
+      inverse = call<&State::remove>;
+    }
+    sqlite3_create_window_function(connection.handle(), State::name, argument_count,
+                                   SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, new Shelf(std::move(shelf)),
+                                   call<&State::add>, finish, current, inverse,
+                                   [](void* data) { delete static_cast<Shelf*>(data); });
+  }
+
+ private:
+  using Shelf = std::shared_ptr<BlobShelf>;
+
+  /// What SQLite keeps for each group, zeroed at first.
+  struct Slot {
+    State* state;
+  };
+
+  template <class Work>
+  static void with_state(sqlite3_context* context, const Work& work) {
+    auto* slot = static_cast<Slot*>(sqlite3_aggregate_context(context, sizeof(Slot)));
+    if (!slot) return sqlite3_result_error_nomem(context);
+    try {
+      if (!slot->state) slot->state = new State();
+      work(*slot->state);
+    } catch (const std::bad_alloc&) {
+      sqlite3_result_error_nomem(context);
+    } catch (const std::exception& error) {
+      sqlite3_result_error(context, fmt::format("{}(): {}", State::name, error.what()).c_str(), -1);
+    }
+  }
+
+  template <auto method>
+  static void call(sqlite3_context* context, int count, sqlite3_value** values) {
+    with_state(context, [&](State& state) { (state.*method)(Arguments(values, count)); });
+  }
+
+  static void report(sqlite3_context* context) {
+    with_state(context, [&](State& state) {
+      if constexpr (std::is_same_v<decltype(state.result()), std::string>) {
+        (*static_cast<Shelf*>(sqlite3_user_data(context)))->set_result(context, state.result());
+      } else if (const auto number = state.result()) {
+        sqlite3_result_double(context, *number);
+      }
+    });
+  }
+
+  static void finish(sqlite3_context* context) {
+    report(context);
+    if (auto* slot = static_cast<Slot*>(sqlite3_aggregate_context(context, 0))) delete slot->state;
+  }
+};
+
+}  // namespace rsmap

@@ -1,0 +1,102 @@
+#include <cmath>
+#include <numeric>
+#include <queue>
+
+#include "functions/graph.hpp"
+#include "support/mistake.hpp"
+
+namespace rsmap {
+namespace {
+
+/// The edges that leave node n are steps[starts[n]] up to steps[starts[n + 1]].
+struct Adjacency {
+  struct Step {
+    NodeIndex to;
+    double cost;
+  };
+  std::vector<size_t> starts;
+  std::vector<Step> steps;
+};
+
+Adjacency adjacency_of(const Graph& graph, bool directed) {
+  std::vector<size_t> starts(graph.nodes.size() + 1);
+  for (const Edge& edge : graph.edges) {
+    ++starts[edge.a];
+    if (!directed) ++starts[edge.b];
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Adjacency::Step> steps(starts.back());
+  for (size_t i = 0; i < graph.edges.size(); ++i) {
+    const Edge edge = graph.edges[i];
+    const double cost = graph.costs.empty() ? 1 : graph.costs[i];
+    if (cost < 0) {
+      fail("the edge from {} to {} has the negative cost {}", describe(graph.nodes[edge.a]),
+           describe(graph.nodes[edge.b]), cost);
+    }
+    steps[--starts[edge.a]] = {edge.b, cost};
+    if (!directed) steps[--starts[edge.b]] = {edge.a, cost};
+  }
+  return {std::move(starts), std::move(steps)};
+}
+
+/// Dijkstra's algorithm. Of equally short paths, that with fewer hops wins, then that from the smaller node.
+class ShortestPaths : public NodeTable {
+ public:
+  ShortestPaths(Graph graph, const Value& source, bool directed) : paths_(graph.nodes.size()) {
+    const Adjacency adjacency = adjacency_of(graph, directed);
+    nodes_ = std::move(graph.nodes);
+    if (const auto start = find_node(nodes_, source)) search(adjacency, *start);
+  }
+
+  [[nodiscard]] const Nodes& nodes() const override { return nodes_; }
+  void append_rows(NodeIndex node, std::vector<Cell>& cells) const override {
+    const Path& path = paths_[node];
+    if (std::isinf(path.distance)) return;
+    const Value* previous = path.hops > 0 ? &nodes_[path.previous] : nullptr;
+    cells.insert(cells.end(), {path.distance, previous, std::int64_t{path.hops}});
+  }
+
+ private:
+  struct Path {
+    double distance = HUGE_VAL;
+    NodeIndex hops = 0;
+    NodeIndex previous = 0;
+    auto operator<=>(const Path&) const = default;
+  };
+
+  void search(const Adjacency& adjacency, NodeIndex source) {
+    using Arrival = std::pair<Path, NodeIndex>;
+    std::priority_queue<Arrival, std::vector<Arrival>, std::greater<>> queue;
+    paths_[source].distance = 0;
+    queue.emplace(paths_[source], source);
+    while (!queue.empty()) {
+      const auto [path, node] = queue.top();
+      queue.pop();
+      if (path != paths_[node]) continue;
+      for (size_t i = adjacency.starts[node]; i < adjacency.starts[node + 1]; ++i) {
+        const Adjacency::Step step = adjacency.steps[i];
+        const Path longer{path.distance + step.cost, path.hops + 1, node};
+        if (longer >= paths_[step.to]) continue;
+        paths_[step.to] = longer;
+        queue.emplace(longer, step.to);
+      }
+    }
+  }
+
+  Nodes nodes_;
+  std::vector<Path> paths_;
+};
+
+std::unique_ptr<NodeTable> compute_paths(Arguments arguments) {
+  const bool directed = arguments.size() > 2 && number_argument(arguments[2], "directed") != 0;
+  return std::make_unique<ShortestPaths>(unpack_graph(arguments[0]), to_node(arguments[1]), directed);
+}
+
+}  // namespace
+
+TableFunction shortest_paths() {
+  return {
+      "shortest_paths", {"node", "distance", "previous", "hops"}, {"graph", "source", "directed"}, 1, compute_paths};
+}
+
+}  // namespace rsmap
