@@ -1,0 +1,26 @@
+#pragma once
+
+#include "files/csv/layout.hpp"
+
+namespace rsmap::csv {
+
+/// `unknown` is for a column without values. It is declared without a type, and so takes labels of either kind later.
+enum class Type { unknown, integer, real, text };
+
+struct Column {
+  std::string name;
+  /// Its position in a row of the file.
+  size_t cell;
+  Type type = Type::unknown;
+  /// Whether `type` is that of a column that exists already.
+  bool declared = false;
+};
+
+/// Reads all rows, to settle each column's type. Numbers that could be read in two ways are an error.
+/// Columns without a name are removed, if they are empty. Returns warnings.
+Names settle_types(std::vector<Column>& columns, const Layout& layout, const Options& options);
+
+/// The column's value in the current row.
+Value value_of(const Column& column, const RowReader& row, const Options& options);
+
+}  // namespace rsmap::csv
