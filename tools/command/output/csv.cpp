@@ -5,9 +5,9 @@
 namespace rsmap::command {
 namespace {
 
-/// The empty string is quoted, which tells it from NULL.
+/// The empty string is quoted to tell it from NULL, and white space because readers trim it.
 void append_text(std::string& line, std::string_view text) {
-  if (!text.empty() && text.find_first_of(",\"\r\n") == std::string_view::npos && text.front() != ' ' &&
+  if (!text.empty() && text.find_first_of(",\"\r\n\t") == std::string_view::npos && text.front() != ' ' &&
       text.back() != ' ') {
     line += text;
     return;
