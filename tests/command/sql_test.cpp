@@ -38,7 +38,7 @@ TEST_CASE("files run in order, then the text, and standard input only without ei
   here.write("first.sql",
              "\xEF\xBB\xBF"
              "CREATE TABLE t (x);\r\nINSERT INTO t VALUES (1);\r\n");
-  here.write("second é.sql", "UPDATE t SET x = x * 10");
+  here.write("second é.sql", "-- lines end in CR\rUPDATE t SET x = x * 10\r");
   const Outcome outcome =
       here.rsmap({"sql", "a.db", "-c", "SELECT x FROM t", "first.sql", "second é.sql", "--format", "CSV"}, "SELECT 5");
   CHECK(outcome.status == 0);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -24,6 +25,8 @@ std::string read_all(std::FILE* file, const std::string& name) {
     text.append(block.data(), count);
   }
   if (!file || std::ferror(file)) fail_to("read " + name);
+  // SQLite ends a comment only at LF, so with CR alone the first comment would silently swallow the whole file.
+  if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
   return text;
 }
 

@@ -1,6 +1,5 @@
 #include "files/csv/cells.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -9,10 +8,10 @@
 namespace rsmap::csv {
 namespace {
 
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-
 size_t leading_digits(std::string_view text) {
-  return std::find_if_not(text.begin(), text.end(), is_digit) - text.begin();
+  size_t count = 0;
+  while (count < text.size() && text[count] >= '0' && text[count] <= '9') ++count;
+  return count;
 }
 
 template <class Number>
@@ -55,7 +54,8 @@ Cell read_magnitude(std::string_view text) {
   if (cell.mark == ',') text = with_point.assign(text).replace(lead, 1, ".");
   if (text.starts_with('-') || !parse(text, cell.real) || std::isnan(cell.real)) return {Shape::text};
   if (lead == text.size() || (padded && cell.mark == 0)) cell.shape = Shape::code;
-  cell.may_be_thousands = cell.mark != 0 && text.size() == lead + 4 && !ungrouped(text, ".").empty();
+  cell.may_be_thousands = cell.mark != 0 && lead >= 1 && lead <= 3 && text.front() != '0' && text.size() == lead + 4 &&
+                          leading_digits(text.substr(lead + 1)) == 3;
   return cell;
 }
 
@@ -75,7 +75,9 @@ Cell read_cell(std::string_view text, std::string_view thousands) {
   const bool plus = text.front() == '+';
   const size_t minus = text.front() == '-' ? 1 : text.starts_with(typeset_minus) ? typeset_minus.size() : 0;
   const std::string_view digits = text.substr(plus ? 1 : minus);
-  const std::string plain = thousands.empty() ? "" : ungrouped(digits, thousands);
+  std::string plain = thousands.empty() ? "" : ungrouped(digits, thousands);
+  // Spreadsheets group digits with spaces that do not break, which nobody can tell from plain ones.
+  if (thousands == " " && plain.empty()) plain = ungrouped(digits, "\u00A0") + ungrouped(digits, "\u202F");
 
   Cell cell = read_magnitude(plain.empty() ? digits : plain);
   if (cell.shape == Shape::text) return is_grouped_number(digits) ? Cell{Shape::grouped} : read_word(text);

@@ -117,6 +117,7 @@ TEST_CASE("a stray word among numbers is pointed out") {
   Importer read;
   CHECK(read("id,x\n1,1.50\n2,2 m\n") == "1 '1.50' | 2 '2 m'");
   CHECK(contains(read.warnings, "line 3: '2 m' in column 'x' is not a number"));
+  CHECK(imported("id;x\n1;1 250,5\n2;2\u00A0000\n", {{"thousands", " "}}) == "1 1250.5 | 2 2000.0");
 }
 
 TEST_CASE("a new table gets a key") {
