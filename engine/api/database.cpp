@@ -4,6 +4,7 @@
 #include "api/session.hpp"
 #include "files/csv.hpp"
 #include "functions/functions.hpp"
+#include "sql/internal_functions.hpp"
 #include "sql/words.hpp"
 #include "statements/extended.hpp"
 #include "support/mistake.hpp"
@@ -37,6 +38,7 @@ std::shared_ptr<const std::string> own_text(const Script& script) {
 }  // namespace
 
 Database::Database(const std::string& path) : session_(std::make_unique<Session>(*this, path)) {
+  register_internal_functions(session_->connection);
   register_functions(session_->connection);
   add_reader(csv_reader());
 }

@@ -1,5 +1,6 @@
 #include "sql/complaint.hpp"
 
+#include "sql/table.hpp"
 #include "sql/words.hpp"
 
 namespace rsmap {
@@ -18,9 +19,7 @@ Names keywords() {
 
 /// The names that would have been valid where SQLite gave `message`.
 Names alternatives(const Connection& connection, std::string_view message, std::string_view statement) {
-  if (message.starts_with("no such table: ")) {
-    return connection.texts("SELECT name FROM pragma_table_list WHERE name NOT LIKE 'sqlite%'");
-  }
+  if (message.starts_with("no such table: ")) return table_names(connection);
   if (message.starts_with("no such function: ")) return connection.texts("SELECT name FROM pragma_function_list");
   if (!message.starts_with("no such column: ") && message.find("has no column named ") == std::string_view::npos) {
     return {};

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "sql/complaint.hpp"
+#include "sql/datum.hpp"
 #include "support/mistake.hpp"
 
 namespace rsmap {
@@ -12,22 +13,7 @@ std::string_view text_of(sqlite3_value* value) {
   return bytes ? std::string_view(bytes, sqlite3_value_bytes(value)) : std::string_view("");
 }
 
-Value to_value(sqlite3_value* value) {
-  switch (sqlite3_value_type(value)) {
-    case SQLITE_INTEGER:
-      return static_cast<std::int64_t>(sqlite3_value_int64(value));
-    case SQLITE_FLOAT:
-      return sqlite3_value_double(value);
-    case SQLITE_TEXT:
-      return std::string(text_of(value));
-    case SQLITE_BLOB: {
-      const auto* bytes = static_cast<const unsigned char*>(sqlite3_value_blob(value));
-      return Blob(bytes, bytes + sqlite3_value_bytes(value));
-    }
-    default:
-      return nullptr;
-  }
-}
+Value to_value(sqlite3_value* value) { return Datum::of(value).value(); }
 
 void Query::bind(int index, const Value& value) {
   int status = SQLITE_OK;

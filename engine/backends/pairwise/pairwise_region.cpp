@@ -1,0 +1,224 @@
+#include "backends/pairwise/pairwise_region.hpp"
+
+#include <utility>
+
+#include "support/log_math.hpp"
+#include "support/parallel.hpp"
+
+namespace rsmap::pairwise {
+namespace {
+
+int most_labels(const Subgraph& graph) {
+  int most = 0;
+  for (int variable = 0; variable < graph.variable_count(); ++variable)
+    most = std::max(most, graph.cardinality(variable));
+  return most;
+}
+
+/// Sums logarithms with one call of log for many terms.
+class LogAccumulator {
+ public:
+  /// The factor must lie within 1e-100 and 1e100.
+  void multiply(double factor) {
+    product_ *= factor;
+    if (product_ < 1e-150 || product_ > 1e150) sum_ += std::log(std::exchange(product_, 1));
+  }
+  void add(double logarithm) { sum_ += logarithm; }
+  [[nodiscard]] double total() const { return sum_ + std::log(product_); }
+
+ private:
+  double sum_ = 0;
+  double product_ = 1;
+};
+
+}  // namespace
+
+PairwiseRegion::PairwiseRegion(const Subgraph& graph)
+    : graph_(graph),
+      labels_(most_labels(graph)),
+      width_(padded_width(labels_)),
+      schedule_(graph),
+      pool_(graph, static_cast<int>(width_)),
+      slots_(graph.scopes.items().size()),
+      slot_of_factor_(graph.factor_count()),
+      needs_care_(graph.variable_count()),
+      messages_(slots_.size() * (width_ > 2 ? width_ : 1)),
+      scaled_fields_(graph.variable_count() * width_) {
+  std::vector<std::uint32_t> next_slot(graph.variable_count());
+  for (const int variable : graph.scopes.items()) ++next_slot[variable];
+  first_slot_.reserve(next_slot.size() + 1);
+  first_slot_.push_back(0);
+  for (const int variable : schedule_.order()) {
+    const std::uint32_t degree = std::exchange(next_slot[variable], first_slot_.back());
+    first_slot_.push_back(first_slot_.back() + degree);
+  }
+  for (int factor = 0; factor < graph.factor_count(); ++factor) {
+    const std::uint32_t first = slot_of_factor_[factor] = next_slot[graph.scopes[factor][0]]++;
+    const std::uint32_t second = next_slot[graph.scopes[factor][1]]++;
+    slots_[first].target = second;
+    slots_[second].target = first;
+  }
+  constexpr size_t floats_per_task = size_t{1} << 19U;
+  parallel_ranges(messages_.size(), floats_per_task,
+                  [&](size_t begin, size_t end) { std::fill(&messages_[begin], messages_.data() + end, 1); });
+}
+
+size_t PairwiseRegion::nodes_per_task() const { return std::max<size_t>(16, 8192 / width_); }
+
+bool PairwiseRegion::try_load(const Tables& tables, Reduction reduction) {
+  if (!pool_.load(tables)) return false;
+  reduction_ = reduction;
+  // A message spreads no wider than its table. Floats reach e^-87; what is lost below that must stay negligible after
+  // all of a node's messages, and then one more table, have magnified it.
+  constexpr float safe_total_range = 70;
+  std::vector<float> total(graph_.variable_count());
+  std::vector<float> widest(graph_.variable_count());
+  for (int factor = 0; factor < graph_.factor_count(); ++factor) {
+    const TablePool::Entry& entry = pool_.of_factor(factor);
+    Slot& first = slots_[slot_of_factor_[factor]];
+    first.table = entry.forward;
+    slots_[first.target].table = entry.backward;
+    for (const int variable : graph_.scopes[factor]) {
+      total[variable] += entry.range;
+      widest[variable] = std::max(widest[variable], entry.range);
+    }
+  }
+  for (size_t node = 0; node < needs_care_.size(); ++node) {
+    const int variable = schedule_.order()[node];
+    needs_care_[node] = total[variable] + 2 * widest[variable] > safe_total_range ? 1 : 0;
+  }
+  return true;
+}
+
+void PairwiseRegion::load(const Tables& tables, Reduction reduction) {
+  if (!try_load(tables, reduction)) fail("a table's scores spread too widely for the pairwise kernel");
+}
+
+void PairwiseRegion::set_fields(std::span<const double> fields) {
+  fields_ = fields;
+  has_impossible_field_ = 0 < parallel_sum(needs_care_.size(), nodes_per_task(), [&](size_t begin, size_t end) {
+                            double impossible_count = 0;
+                            for (size_t node = begin; node < end; ++node) {
+                              const std::span<const double> field = graph_.of(schedule_.order()[node], fields);
+                              const double top = largest(field);
+                              impossible_count += top == impossible ? 1 : 0;
+                              for (size_t label = 0; label < width_; ++label) {
+                                scaled_fields_[node * width_ + label] =
+                                    static_cast<float>(label < field.size() ? field[label] - top : impossible);
+                              }
+                            }
+                            exponentiate_floats(&scaled_fields_[begin * width_], (end - begin) * width_);
+                            return impossible_count;
+                          });
+}
+
+double PairwiseRegion::update(double damping) {
+  if (has_impossible_field_) return 0;
+  const std::function<void(int, float*)> careful = [this](int node, float* belief) { careful_belief(node, belief); };
+  const Sweep sweep{labels_,
+                    reduction_,
+                    static_cast<float>(damping),
+                    first_slot_.data(),
+                    slots_.data(),
+                    pool_.data(),
+                    scaled_fields_.data(),
+                    messages_.data(),
+                    needs_care_.data(),
+                    &careful};
+  return schedule_.sweep(nodes_per_task(),
+                         [&](int first, int end, int step) { return send_messages(sweep, first, end, step); });
+}
+
+void PairwiseRegion::log_belief(int node, std::span<double> belief) const {
+  const std::span<const double> field = graph_.of(schedule_.order()[node], fields_);
+  for (size_t label = 0; label < field.size(); ++label) {
+    LogAccumulator product;
+    for (size_t slot = first_slot_[node]; slot < first_slot_[node + 1]; ++slot) product.multiply(message(slot, label));
+    belief[label] = field[label] + product.total();
+  }
+}
+
+void PairwiseRegion::careful_belief(int node, float* belief) const {
+  std::vector<double> scores(width_, impossible);
+  log_belief(node, scores);
+  const double top = largest(scores);
+  for (size_t label = 0; label < width_; ++label) belief[label] = static_cast<float>(scores[label] - top);
+  exponentiate_floats(belief, width_);
+}
+
+void PairwiseRegion::log_beliefs(std::span<double> beliefs) {
+  parallel_ranges(needs_care_.size(), nodes_per_task(), [&](size_t begin, size_t end) {
+    for (size_t node = begin; node < end; ++node)
+      log_belief(static_cast<int>(node), graph_.of(schedule_.order()[node], beliefs));
+  });
+}
+
+/// Returns the logarithm of the belief's total before normalising.
+double PairwiseRegion::normalised_belief(int node, std::span<double> belief) const {
+  const float* scaled = &scaled_fields_[node * width_];
+  if (needs_care_[node] || std::find(scaled, scaled + belief.size(), 0) != scaled + belief.size()) {
+    log_belief(node, belief);
+    return softmax(belief);
+  }
+  std::copy_n(scaled, belief.size(), belief.begin());
+  for (size_t slot = first_slot_[node]; slot < first_slot_[node + 1]; ++slot) {
+    for (size_t label = 0; label < belief.size(); ++label) belief[label] *= message(slot, label);
+  }
+  const double total = std::accumulate(belief.begin(), belief.end(), 0.0);
+  for (double& entry : belief) entry *= 1 / total;
+  return std::log(total) + largest(graph_.of(schedule_.order()[node], fields_));
+}
+
+/// These factors' share of the Bethe estimate of log Z.
+double PairwiseRegion::finish_factors(size_t begin, size_t end, std::span<const double> probabilities,
+                                      Expectations* expectations) const {
+  LogAccumulator log_z;
+  std::vector<float> cavities(3 * width_);
+  std::vector<double> joint;
+  for (int factor = static_cast<int>(begin); factor < static_cast<int>(end); ++factor) {
+    const auto cavity = [&](size_t side, size_t slot) {
+      const std::span<const double> belief = graph_.of(graph_.scopes[factor][side], probabilities);
+      for (size_t label = 0; label < belief.size(); ++label)
+        cavities[side * width_ + label] = static_cast<float>(belief[label]) / message(slot, label);
+      std::fill_n(&cavities[side * width_ + belief.size()], width_ - belief.size(), 0);
+      return std::span<const float>(&cavities[side * width_], belief.size());
+    };
+    const Slot slot = slots_[slot_of_factor_[factor]];
+    const std::span<const float> first = cavity(0, slot_of_factor_[factor]);
+    const std::span<const float> second = cavity(1, slot.target);
+    const float* table = pool_.data() + slot.offset();
+    float* sent = &cavities[2 * width_];
+    apply_table(labels_, slot.form(), table, first.data(), sent);
+    const double total =
+        std::inner_product(second.begin(), second.end(), sent, 0.0, std::plus(), std::multiplies<double>());
+    log_z.multiply(total);
+    log_z.add(pool_.of_factor(factor).shift);
+    if (!expectations || !expectations->wants(graph_.tables[factor])) continue;
+    joint.clear();
+    for (size_t row = 0; row < first.size(); ++row) {
+      for (size_t column = 0; column < second.size(); ++column) {
+        const float entry =
+            slot.form() == Form::by_sender ? table[row * width_ + column] : table[row == column ? 0 : 1];
+        joint.push_back(first[row] / total * second[column] * entry);
+      }
+    }
+    expectations->add(graph_.tables[factor], joint);
+  }
+  return log_z.total();
+}
+
+double PairwiseRegion::finish(std::span<double> probabilities, Expectations* expectations) {
+  if (has_impossible_field_) return impossible;
+  const double of_nodes = parallel_sum(needs_care_.size(), nodes_per_task(), [&](size_t begin, size_t end) {
+    double total = 0;
+    for (size_t node = begin; node < end; ++node)
+      total += normalised_belief(static_cast<int>(node), graph_.of(schedule_.order()[node], probabilities));
+    return total;
+  });
+  const size_t factors = graph_.factor_count();
+  return of_nodes + parallel_sum(factors, expectations ? factors : nodes_per_task(), [&](size_t begin, size_t end) {
+           return finish_factors(begin, end, probabilities, expectations);
+         });
+}
+
+}  // namespace rsmap::pairwise

@@ -1,0 +1,105 @@
+#include "backends/pairwise/table_pool.hpp"
+
+#include <unordered_map>
+#include <utility>
+
+#include "support/log_math.hpp"
+#include "support/parallel.hpp"
+
+namespace rsmap::pairwise {
+namespace {
+
+double range_between(double low, double high) { return low == impossible ? -impossible : high - low; }
+
+}  // namespace
+
+double score_range(const Tables& tables, int table, std::vector<double>& scratch) {
+  if (const std::optional<Potts> potts = tables.potts(table)) {
+    return range_between(std::min(potts->same, potts->different), std::max(potts->same, potts->different));
+  }
+  const std::span<const double> scores = tables.scores(table, scratch);
+  return range_between(*std::min_element(scores.begin(), scores.end()), largest(scores));
+}
+
+void TablePool::lay_out(const Tables& tables) {
+  constexpr size_t potts_size = 4;
+  // Shared tables are kept in both directions, which is faster, for as long as they would stay in the cache.
+  constexpr size_t most_mirrored = size_t{1} << 20U;
+  std::unordered_map<int, int> shared;
+  size_t size = 0;
+  entry_of_factor_.reserve(graph_.factor_count());
+  for (int factor = 0; factor < graph_.factor_count(); ++factor) {
+    const int table = graph_.tables[factor];
+    const int fresh = static_cast<int>(entries_.size());
+    const bool is_shared = tables.graph.table_is_shared[table];
+    const bool repeats = factor > 0 && graph_.tables[factor - 1] == table;
+    entry_of_factor_.push_back(repeats     ? entry_of_factor_.back()
+                               : is_shared ? shared.try_emplace(table, fresh).first->second
+                                           : fresh);
+    if (entry_of_factor_.back() != fresh) continue;
+
+    const auto place = [&](size_t floats, Form form) {
+      if (size + floats > UINT32_MAX) fail("the tables of one connected component take more than 16 GiB");
+      return static_cast<std::uint32_t>(std::exchange(size, size + floats)) + static_cast<std::uint32_t>(form);
+    };
+    Entry entry{};
+    if (width_ > 2 && tables.potts(table)) {
+      entry.forward = entry.backward = place(potts_size, Form::attractive_potts);
+    } else {
+      entry.forward = place(width_ * width_, Form::by_sender);
+      const bool mirrored = width_ == 2 || (is_shared && size < most_mirrored);
+      entry.backward = mirrored ? place(width_ * width_, Form::by_sender)
+                                : entry.forward + static_cast<std::uint32_t>(Form::by_receiver);
+    }
+    entries_.push_back(entry);
+    examples_.push_back(factor);
+  }
+  values_ = Buffer<float>(size);
+}
+
+void TablePool::fill(const Tables& tables, int factor, Entry& entry, std::vector<double>& scratch) const {
+  const int table = graph_.tables[factor];
+  const Slot forward{0, entry.forward};
+  const Slot backward{0, entry.backward};
+  float* values = &values_[forward.offset()];
+  if (forward.form() != Form::by_sender) {
+    const Potts potts = tables.potts(table).value_or(Potts{});
+    entry.shift = std::max(potts.same, potts.different);
+    entry.range = static_cast<float>(range_between(std::min(potts.same, potts.different), entry.shift));
+    const bool attractive = potts.same >= potts.different;
+    values[attractive ? 0 : 1] = 1;
+    values[attractive ? 1 : 0] = std::exp(-entry.range);
+    entry.forward = entry.backward =
+        forward.offset() + static_cast<std::uint32_t>(attractive ? Form::attractive_potts : Form::repulsive_potts);
+    return;
+  }
+  const std::span<const double> scores = tables.scores(table, scratch);
+  entry.shift = largest(scores);
+  entry.range = static_cast<float>(range_between(*std::min_element(scores.begin(), scores.end()), entry.shift));
+  const size_t columns = graph_.cardinality(graph_.scopes[factor][1]);
+  const size_t rows = scores.size() / columns;
+  for (size_t row = 0; row < rows; ++row) {
+    for (size_t column = 0; column < columns; ++column)
+      values[row * width_ + column] = static_cast<float>(scores[row * columns + column] - entry.shift);
+    std::fill(values + row * width_ + columns, values + (row + 1) * width_, values[row * width_]);
+  }
+  exponentiate_floats(values, rows * width_);
+  for (size_t row = rows; row < width_; ++row) std::copy_n(values, width_, values + row * width_);
+  if (backward.form() != Form::by_sender) return;
+  for (size_t row = 0; row < width_; ++row) {
+    for (size_t column = 0; column < width_; ++column)
+      values_[backward.offset() + column * width_ + row] = values[row * width_ + column];
+  }
+}
+
+bool TablePool::load(const Tables& tables) {
+  if (entries_.empty()) lay_out(tables);
+  constexpr size_t tables_per_task = 1024;
+  parallel_ranges(entries_.size(), tables_per_task, [&](size_t begin, size_t end) {
+    std::vector<double> scratch;
+    for (size_t i = begin; i < end; ++i) fill(tables, examples_[i], entries_[i], scratch);
+  });
+  return std::all_of(entries_.begin(), entries_.end(), [](const Entry& entry) { return entry.range <= max_range; });
+}
+
+}  // namespace rsmap::pairwise

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "backends/region.hpp"
+#include "support/text.hpp"
+
+namespace rsmap {
+
+struct RegionRequest {
+  /// The template that asked for the backend, with its options.
+  const Cliques& cliques;
+  /// How many table entries fit in memory.
+  double most_entries;
+};
+
+/// What USING can name.
+struct Backend {
+  std::string name;
+  Names options;
+  /// Whether its messages are exact, so that solving the whole component exactly honours the choice too.
+  bool exact = false;
+  /// Makes the region for a connected group of factors, or says why it cannot. The subgraph outlives the region.
+  /// Null leaves the factors to plain belief propagation.
+  std::unique_ptr<Region> (*make_region)(const Subgraph&, const RegionRequest&) = nullptr;
+};
+
+/// Null if there is none of that name.
+const Backend* find_backend(std::string_view name);
+Names backend_names();
+
+}  // namespace rsmap

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <span>
+
+#include "network/backend_choice.hpp"
+#include "support/lists.hpp"
+
+// A model unrolled over the data: every cell is a variable, known or not. Which are known is kept apart, as Evidence.
+namespace rsmap {
+
+/// For each variable, the position of its known label, or `unknown`.
+using Evidence = std::vector<int>;
+constexpr int unknown = -1;
+
+using Weights = std::span<const double>;
+
+/// The most entries that one clique's table may have.
+constexpr size_t max_table_size = size_t{1} << 24U;
+
+/// The shape of a clique's table, in which the last variable changes fastest. Entries of the same *case* have the same
+/// score or the same features, so a potential stores those once for each case.
+struct Pattern {
+  static constexpr int no_row = -1;
+
+  std::uint32_t size = 1;
+  int case_count = 0;
+  /// The entries that `cases` lists, ascending; empty if it lists them all.
+  std::vector<std::uint32_t> entries;
+  /// `no_row` where the template's row does not exist.
+  std::vector<int> cases;
+  /// For a learned template: the combination of labels, as a row of its weights.
+  std::vector<int> rows;
+  /// Two variables, with one score on the diagonal and one off it.
+  bool potts = false;
+  /// A single case, and entry i takes row i of the weights.
+  bool plain = false;
+};
+
+struct Potential {
+  std::uint32_t pattern;
+  /// With fixed weights, the first case's place in `scores`. With learned ones, the place in `feature_lists` of the
+  /// features that all cases share; each case's own follow.
+  std::uint32_t first;
+};
+
+#pragma pack(push, 4)
+struct FeatureValue {
+  std::uint32_t feature;
+  double value;
+};
+#pragma pack(pop)
+
+struct Feature {
+  enum class Role { indicator, number, sparse };
+
+  std::string name;
+  Role role = Role::indicator;
+  /// For a number: the feature that says it is missing, or -1.
+  int missing = -1;
+};
+
+/// One template's cliques.
+struct Cliques {
+  static constexpr std::uint32_t bias = 0;
+
+  std::string name;
+  BackendChoice backend;
+  Lists<int> variables;
+  std::vector<std::uint32_t> potential_of;
+
+  std::vector<Pattern> patterns;
+  std::vector<Potential> potentials;
+  std::vector<double> scores;
+  Lists<FeatureValue> feature_lists;
+  /// For each feature list: whether the row exists in that case.
+  std::vector<bool> exists;
+
+  /// Empty unless the weights are learned.
+  std::vector<Feature> features;
+  size_t weight_rows = 0;
+  size_t first_weight = 0;
+
+  [[nodiscard]] bool learned() const { return !features.empty(); }
+  [[nodiscard]] size_t size() const { return potential_of.size(); }
+  [[nodiscard]] size_t weight_index(size_t feature, size_t row) const {
+    return first_weight + feature * weight_rows + row;
+  }
+};
+
+struct Network {
+  /// The number of labels of each variable.
+  std::vector<int> cardinality;
+  std::vector<Cliques> templates;
+  size_t weight_count = 0;
+
+  [[nodiscard]] size_t clique_count() const {
+    size_t count = 0;
+    for (const Cliques& cliques : templates) count += cliques.size();
+    return count;
+  }
+};
+
+}  // namespace rsmap

@@ -1,0 +1,119 @@
+#include "plan/model_planner.hpp"
+
+#include <algorithm>
+
+#include "parse/parser.hpp"
+#include "plan/scope.hpp"
+#include "plan/template_planner.hpp"
+#include "sql/quote.hpp"
+
+namespace rsmap {
+namespace {
+
+VariablePlan plan_variable(Resolver& resolver, const Variable& variable, std::string_view where) {
+  const Table& table = resolver.table(variable.table, "main", where);
+  check_variable(table, variable.column, where);
+  const Catalog& catalog = resolver.catalog();
+  VariablePlan plan{catalog.find_variable(variable.table, variable.column), variable, table,
+                    table.find(variable.column), catalog.labels(variable)};
+  if (variable.type == Variable::Type::candidates) {
+    const std::string& text = variable.definition;
+    plan.candidates = locating_mistakes({text, "candidates of " + variable.name()},
+                                        [&] { return plan_candidates(resolver, table, text); });
+  }
+  return plan;
+}
+
+void plan_hiding(const Catalog& catalog, Node& hiding, ModelPlan& model) {
+  Resolver unscoped(catalog);
+  for (Node& hidden : hiding.children) {
+    const int index = catalog.variable_named_by(hidden);
+    const auto plan = std::find_if(model.variables.begin(), model.variables.end(),
+                                   [&](const VariablePlan& variable) { return variable.index == index; });
+    if (plan == model.variables.end()) {
+      fail_at(hidden.text, "no template of {} reads {}", model.name, catalog.variables()[index].name());
+    }
+    Node* where = hidden.find(Kind::where);
+    if (where) unscoped.expression(*where, unscoped.row_of(plan->table));
+    plan->hidden += fmt::format("{}({})", plan->hidden.empty() ? "" : " OR ", where ? where->children[0].sql() : "1");
+  }
+}
+
+}  // namespace
+
+std::string VariablePlan::rows_in_scope() const {
+  return fmt::format("FROM {} WHERE {}", table.qualified_name(), in_scope.empty() ? "1" : in_scope);
+}
+
+std::string candidate_table_name(const Table& table, const Column& column) {
+  // The table outlives the statement, so its name must change with its columns.
+  std::string shape = quote_name(table.name) + column.declared_as(column.name);
+  for (const int key : table.key) shape += table.columns[key].declared_as("key");
+  return fmt::format("rs_candidates_{:x}", std::hash<std::string>()(shape));
+}
+
+void check_variable(const Table& table, const std::string& column, std::string_view where) {
+  if (table.is_view) fail_at(where, "{} is a view; a variable is a column of a table", table.name);
+  if (table.key.empty()) fail_at(where, "{} needs a declared primary key, to tell its variables apart", table.name);
+  const int position = table.find(column);
+  if (position < 0)
+    fail_at(where, "no such column: {}.{}{}", table.name, column, did_you_mean(column, table.column_names()));
+  if (table.columns[position].generated) fail_at(where, "a generated column cannot be a variable");
+  for (const std::string& key : table.key_names()) {
+    if (same_name(key, column)) fail_at(where, "a column of the primary key cannot be a variable");
+    if (find_name({"label", "p", "rank"}, key) >= 0) {
+      fail_at(where, "the result tables need the name {0} for themselves: rename the key column {1}.{0}", key,
+              table.name);
+    }
+  }
+  if (table.find(column + "_p") >= 0) {
+    fail_at(where, "the result tables need the name {0}_p for a probability: rename the column {1}.{0}_p", column,
+            table.name);
+  }
+}
+
+std::string plan_candidates(Resolver& resolver, const Table& table, std::string_view definition) {
+  Node& select = resolver.adopt(parse_select(definition));
+  if (resolver.observed_select(select, &resolver.row_of(table), "in a list of candidates").size() != 1) {
+    fail_at(select.text, "the SELECT of candidates must have exactly one column");
+  }
+  std::string packed =
+      "(WITH rs_candidates(rs_label) AS (" + select.sql() + ") SELECT rs_pack(rs_label) FROM rs_candidates)";
+  (void)resolver.catalog().connection().prepare("SELECT " + packed + " FROM " + table.qualified_name());
+  return packed;
+}
+
+Names templates_of(const Definition& model) {
+  return locating_mistakes({model.sql, "model " + model.name}, [&] {
+    const Node statement = parse_statement(model.sql);
+    if (statement.kind != Kind::create_model) fail_at(statement.text, "this is not a CREATE MODEL statement");
+    return statement.find(Kind::name_list)->names();
+  });
+}
+
+ModelPlan plan_model(const Catalog& catalog, Node& statement) {
+  const Node& name = statement.children[0];
+  const Definition definition = catalog.definition(Catalog::models, name.content(), name.text);
+  Scope scope(catalog, statement.find(Kind::where));
+  Resolver resolver(catalog, &scope);
+  ModelPlan model{definition.name};
+
+  std::map<int, bool> joined_through_candidates;
+  for (const std::string& listed : templates_of(definition)) {
+    model.templates.push_back(
+        plan_stored_template(resolver, catalog.definition(Catalog::templates, listed, name.text)));
+    for (const Branch& branch : model.templates.back().branches) {
+      for (const Slot& slot : branch.slots) joined_through_candidates[slot.variable] |= slot.candidate >= 0;
+    }
+  }
+  for (const auto& [index, joined] : joined_through_candidates) {
+    VariablePlan& plan = model.variables.emplace_back(plan_variable(resolver, catalog.variables()[index], name.text));
+    plan.in_scope = scope.condition(resolver.table(plan.table.name, "main", name.text));
+    if (joined) plan.candidate_table = candidate_table_name(plan.table, plan.table.columns[plan.column]);
+  }
+  scope.check_all_used();
+  if (Node* hiding = statement.find(Kind::hiding)) plan_hiding(catalog, *hiding, model);
+  return model;
+}
+
+}  // namespace rsmap

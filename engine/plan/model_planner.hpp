@@ -1,0 +1,20 @@
+#pragma once
+
+#include "plan/plan.hpp"
+#include "plan/resolver.hpp"
+
+namespace rsmap {
+
+/// Refuses, at `where`, a column that cannot be a variable.
+void check_variable(const Table& table, const std::string& column, std::string_view where);
+
+/// An expression that gives a row's packed candidates. Mistakes point into `definition`, which is their SELECT.
+std::string plan_candidates(Resolver& resolver, const Table& table, std::string_view definition);
+
+/// The names of the templates that a stored model lists.
+Names templates_of(const Definition& model);
+
+/// Plans the model that a statement names first, with the statement's scope and HIDING, if it has them.
+ModelPlan plan_model(const Catalog& catalog, Node& statement);
+
+}  // namespace rsmap

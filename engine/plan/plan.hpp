@@ -1,0 +1,107 @@
+#pragma once
+
+#include <rsmap/database.hpp>
+
+#include "catalog/catalog.hpp"
+#include "formula/formula.hpp"
+#include "network/backend_choice.hpp"
+
+// A plan is a model with every name resolved and every refusal made. It says what to ask SQLite, and what is left to
+// work out for each label.
+namespace rsmap {
+
+/// A variable of one source in a template: each row of the query puts one cell there.
+struct Slot {
+  /// A position in the catalog.
+  int variable;
+  /// The columns of the query that hold the row's key.
+  std::vector<int> key;
+  /// If the slot is joined through its candidates, the column that says which of them this row is about.
+  int candidate = -1;
+};
+
+/// A select item that is not a label.
+struct Item {
+  std::string name;
+  /// A view into the template's definition.
+  std::string_view text;
+  /// Whether the name is an alias or a column's, rather than the text.
+  bool named = false;
+  Formula value;
+  /// For feature(name, value).
+  std::optional<Formula> name_from_data;
+  /// Whether it depends on variables.
+  bool varies = false;
+  /// Whether NULL means an aggregate over no rows.
+  bool aggregates = false;
+};
+
+/// One SELECT of a template; UNION ALL joins several.
+struct Branch {
+  /// The query over keys and observed values. Its columns are the formulas' inputs.
+  std::string sql;
+  /// What each column is, in the user's words; empty for those that the engine added.
+  Names columns;
+  std::vector<Slot> slots;
+  /// The slots that are labels.
+  std::vector<int> labels;
+  /// Formulas of variables and keys alone, so their values repeat from row to row and are tabulated once.
+  std::vector<Formula> atoms;
+  std::vector<int> keys;
+  /// Conditions of variables and keys alone.
+  std::vector<Formula> tabulated_gates;
+  /// The other conditions, and the items, are formulas of atoms and inputs.
+  std::vector<Formula> gates;
+  std::vector<Item> items;
+  /// A column that is true if a group holds more than one row of some slot, or -1.
+  int ambiguous_group = -1;
+};
+
+struct TemplatePlan {
+  enum class Scoring { learned, weighted, hard };
+
+  std::string name;
+  /// Shared, so that views into it survive a move.
+  std::shared_ptr<const std::string> definition;
+  Scoring scoring = Scoring::learned;
+  double weight = 1;
+  bool symmetric = false;
+  BackendChoice backend;
+  /// The domain of each label.
+  std::vector<std::vector<Value>> label_domains;
+  std::vector<Branch> branches;
+
+  /// The definition, for pointing at a mistake in it.
+  [[nodiscard]] Script script() const { return {*definition, "template " + name}; }
+};
+
+struct VariablePlan {
+  /// The position in the catalog.
+  int index;
+  Variable variable;
+  Table table;
+  int column;
+  /// Empty for a variable with candidates.
+  std::vector<Value> labels;
+  /// Conditions on a row of the table: whether it is in scope, and whether its cell is hidden. Either may be empty.
+  std::string in_scope;
+  std::string hidden;
+  /// An expression for a row's packed candidates.
+  std::string candidates;
+  /// The temporary table that must list the candidates, if a template joins through them.
+  std::string candidate_table;
+
+  /// "FROM table WHERE scope"
+  [[nodiscard]] std::string rows_in_scope() const;
+};
+
+struct ModelPlan {
+  std::string name;
+  std::vector<TemplatePlan> templates;
+  std::vector<VariablePlan> variables;
+};
+
+/// The name of the temporary table that lists a variable's candidates: rs_key0, rs_key1, ..., rs_label, rs_position.
+std::string candidate_table_name(const Table& table, const Column& column);
+
+}  // namespace rsmap

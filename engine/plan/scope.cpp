@@ -1,0 +1,45 @@
+#include "plan/scope.hpp"
+
+namespace rsmap {
+
+Scope::Scope(const Catalog& catalog, Node* where) : unscoped_(catalog) {
+  if (!where) return;
+  for (const Node* node : conjuncts(where->children[0])) conjuncts_.push_back({node});
+}
+
+const std::string& Scope::condition(const Table& table) {
+  const auto [entry, is_new] = conditions_.try_emplace(table.qualified_name());
+  if (!is_new || conjuncts_.empty()) return entry->second;
+  tables_.push_back(table.name);
+  for (const Column& column : table.columns) columns_.push_back(column.name);
+
+  Names applying;
+  for (Conjunct& conjunct : conjuncts_) {
+    Node& attempt = attempts_.emplace_back(*conjunct.node);
+    try {
+      unscoped_.expression(attempt, unscoped_.row_of(table));
+    } catch (const UnknownColumn& unknown) {
+      conjunct.failures.push_back(unknown);
+      continue;
+    }
+    unscoped_.refuse_variables(attempt, "in a scope; HIDING takes such a condition");
+    applying.push_back("(" + attempt.sql() + ")");
+    conjunct.used = true;
+  }
+  return entry->second = join(applying, " AND ");
+}
+
+void Scope::check_all_used() const {
+  for (const Conjunct& conjunct : conjuncts_) {
+    if (conjunct.used) continue;
+    for (const UnknownColumn& failure : conjunct.failures) {
+      if (find_name(columns_, failure.name) >= 0) continue;
+      fail_at(failure.where, "no table of the model has the column {}{}", failure.name,
+              did_you_mean(failure.name, columns_));
+    }
+    fail_at(conjunct.node->text, "this condition must be about one of the model's tables, by its own name: {}",
+            join(tables_));
+  }
+}
+
+}  // namespace rsmap

@@ -1,0 +1,115 @@
+#include "solve/solve.hpp"
+
+#include <queue>
+
+#include "solve/component_solver.hpp"
+#include "support/log_math.hpp"
+#include "support/parallel.hpp"
+
+namespace rsmap {
+namespace {
+
+/// Calls solve_one(index, solver) for each component, on all threads.
+template <class SolveOne>
+Outcome solve_components(const FactorGraph& graph, const SolveOptions& options, const SolveOne& solve_one) {
+  const size_t count = graph.components.size();
+  const size_t grain = std::clamp<size_t>(count / 64, 1, 1024);
+  std::vector<Outcome> outcomes(count / grain + 1);
+  constexpr int least_worth_threads = 1000;
+  parallel_ranges(count,
+                  graph.variable_count() < least_worth_threads && graph.factor_table.size() < least_worth_threads
+                      ? count + 1
+                      : grain,
+                  [&](size_t begin, size_t end) {
+                    for (size_t index = begin; index < end; ++index) {
+                      ComponentSolver solver(graph, graph.components[index], options);
+                      outcomes[begin / grain].include(solve_one(index, solver));
+                    }
+                  });
+  Outcome total;
+  for (const Outcome& outcome : outcomes) total.include(outcome);
+  return total;
+}
+
+Solution find_marginals(const Tables& tables, const SolveOptions& options) {
+  const FactorGraph& graph = tables.graph;
+  Solution solution{.probabilities = Buffer<double>(graph.first_label.back())};
+  solution.outcome = solve_components(graph, options, [&](size_t index, ComponentSolver& solver) {
+    const Component& component = graph.components[index];
+    double* const all = solution.probabilities.data();
+    return solver.marginals(tables, {all + graph.first_label[component.first], all + graph.first_label[component.end]},
+                            nullptr);
+  });
+  solution.first_label.resize(graph.network.cardinality.size());
+  for (int variable = 0; variable < graph.variable_count(); ++variable)
+    solution.first_label[graph.network_variable[variable]] = graph.first_label[variable];
+  return solution;
+}
+
+void place(const FactorGraph& graph, size_t component, const World& part, World& whole) {
+  for (size_t i = 0; i < part.labels.size(); ++i)
+    whole.labels[graph.network_variable[graph.components[component].first + i]] = part.labels[i];
+}
+
+/// Extends `worlds`, which holds the best, with the best combinations of the components' own rankings.
+void add_runners_up(const FactorGraph& graph, const std::vector<std::vector<World>>& rankings, size_t count,
+                    std::vector<World>& worlds) {
+  const auto loss = [&](size_t component, size_t rank) {
+    return rankings[component][0].score - rankings[component][rank].score;
+  };
+  std::vector<size_t> open;
+  for (size_t component = 0; component < rankings.size(); ++component) {
+    if (rankings[component].size() > 1) open.push_back(component);
+  }
+  std::stable_sort(open.begin(), open.end(), [&](size_t a, size_t b) { return loss(a, 1) < loss(b, 1); });
+
+  // A candidate is an earlier world with one later component changed: (score lost, that world, place in `open`, rank).
+  using Candidate = std::tuple<double, size_t, size_t, size_t>;
+  std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> candidates;
+  const auto offer = [&](size_t from, size_t position, size_t rank) {
+    if (position == open.size() || rank == rankings[open[position]].size()) return;
+    candidates.emplace(loss(open[position], rank) - worlds[from].score, from, position, rank);
+  };
+  for (offer(0, 0, 1); worlds.size() < count && !candidates.empty();) {
+    const auto [negated_score, from, position, rank] = candidates.top();
+    candidates.pop();
+    worlds.push_back({-negated_score, worlds[from].labels});
+    place(graph, open[position], rankings[open[position]][rank], worlds.back());
+    offer(from, position, rank + 1);
+    offer(worlds.size() - 1, position + 1, 1);
+    if (rank == 1) offer(from, position + 1, 1);
+  }
+}
+
+Solution find_best_worlds(const Tables& tables, const Evidence& evidence, int count, const SolveOptions& options) {
+  const FactorGraph& graph = tables.graph;
+  Solution solution{.worlds = {{0, evidence}}};
+  std::vector<std::vector<World>> rankings(graph.components.size());
+  solution.outcome = solve_components(graph, options, [&](size_t index, ComponentSolver& solver) {
+    return solver.best_worlds(tables, count, rankings[index]);
+  });
+  for (size_t component = 0; component < rankings.size(); ++component) {
+    place(graph, component, rankings[component][0], solution.worlds[0]);
+    solution.worlds[0].score += rankings[component][0].score;
+  }
+  if (count > 1) add_runners_up(graph, rankings, count, solution.worlds);
+  return solution;
+}
+
+}  // namespace
+
+Solution solve(const Network& network, Weights weights, const Evidence& evidence, const Question& question,
+               const SolveOptions& options) {
+  const FactorGraph graph(network, {evidence});
+  const Tables tables(graph, weights);
+  const double constant = tables.constant();
+  if (constant == impossible) throw Contradiction({});
+  Solution solution = question.kind == Question::Kind::marginals
+                          ? find_marginals(tables, options)
+                          : find_best_worlds(tables, evidence, question.world_count, options);
+  solution.outcome.include({.log_z = constant});
+  for (World& world : solution.worlds) world.score += constant;
+  return solution;
+}
+
+}  // namespace rsmap

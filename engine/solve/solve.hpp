@@ -1,0 +1,31 @@
+#pragma once
+
+#include "network/factor_graph.hpp"
+#include "network/world.hpp"
+#include "solve/question.hpp"
+#include "support/buffer.hpp"
+
+namespace rsmap {
+
+struct Question {
+  enum class Kind { marginals, best_worlds };
+
+  Kind kind = Kind::marginals;
+  int world_count = 1;
+};
+
+struct Solution {
+  Outcome outcome;
+  /// After a question for marginals: the probabilities of each unknown variable's labels start at
+  /// probabilities[first_label[variable]].
+  Buffer<double> probabilities;
+  std::vector<size_t> first_label;
+  /// Best first, with a label for every variable of the network, known or not.
+  std::vector<World> worlds;
+};
+
+/// Knows nothing of SQL. Throws Contradiction if no world agrees with the evidence.
+Solution solve(const Network& network, Weights weights, const Evidence& evidence, const Question& question,
+               const SolveOptions& options);
+
+}  // namespace rsmap

@@ -1,0 +1,69 @@
+#include "sql/internal_functions.hpp"
+
+#include <cmath>
+
+namespace rsmap {
+namespace {
+
+constexpr const char* callback_tag = "rsmap callback";
+
+void logarithm(sqlite3_context* context, int /*count*/, sqlite3_value** arguments) {
+  const int type = sqlite3_value_numeric_type(arguments[0]);
+  if (type == SQLITE_INTEGER || type == SQLITE_FLOAT) {
+    sqlite3_result_double(context, std::log(sqlite3_value_double(arguments[0])));
+  }
+}
+
+void feature(sqlite3_context* context, int /*count*/, sqlite3_value** /*arguments*/) {
+  sqlite3_result_error(context, "feature() must be a whole select item of a learned template", -1);
+}
+
+void call(sqlite3_context* context, int count, sqlite3_value** arguments) {
+  auto* callback = count > 0 ? static_cast<Callback*>(sqlite3_value_pointer(arguments[0], callback_tag)) : nullptr;
+  if (!callback) return;
+  try {
+    const Datum result = (*callback)({arguments + 1, arguments + count});
+    if (result.type == Datum::Type::integer) sqlite3_result_int64(context, result.integer);
+    if (result.type == Datum::Type::real) sqlite3_result_double(context, result.real);
+    if (result.type == Datum::Type::text)
+      sqlite3_result_text64(context, result.data, result.size, SQLITE_STATIC, SQLITE_UTF8);
+    if (result.type == Datum::Type::blob) sqlite3_result_blob64(context, result.data, result.size, SQLITE_STATIC);
+  } catch (const std::exception& error) {
+    sqlite3_result_error(context, error.what(), -1);
+  }
+}
+
+void pack_step(sqlite3_context* context, int /*count*/, sqlite3_value** arguments) {
+  auto** packed = static_cast<std::string**>(sqlite3_aggregate_context(context, sizeof(void*)));
+  try {
+    if (!packed) throw std::bad_alloc();
+    if (!*packed) *packed = new std::string;
+    Datum::of(arguments[0]).pack(**packed);
+  } catch (const std::bad_alloc&) {
+    sqlite3_result_error_nomem(context);
+  }
+}
+
+void pack_final(sqlite3_context* context) {
+  auto** slot = static_cast<std::string**>(sqlite3_aggregate_context(context, 0));
+  const std::unique_ptr<std::string> packed(slot ? *slot : nullptr);
+  sqlite3_result_blob64(context, packed ? packed->data() : "", packed ? packed->size() : 0, SQLITE_TRANSIENT);
+}
+
+}  // namespace
+
+void register_internal_functions(const Connection& connection) {
+  constexpr int pure = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
+  constexpr int direct = SQLITE_UTF8 | SQLITE_DIRECTONLY;
+  sqlite3* handle = connection.handle();
+  sqlite3_create_function(handle, "rs_ln", 1, pure, nullptr, logarithm, nullptr, nullptr);
+  sqlite3_create_function(handle, "rs_pack", 1, pure, nullptr, nullptr, pack_step, pack_final);
+  sqlite3_create_function(handle, "rs_call", -1, direct, nullptr, call, nullptr, nullptr);
+  sqlite3_create_function(handle, "feature", 2, direct, nullptr, feature, nullptr, nullptr);
+}
+
+void bind(Query& query, int index, Callback& callback) {
+  sqlite3_bind_pointer(query.handle(), index, &callback, callback_tag, nullptr);
+}
+
+}  // namespace rsmap

@@ -1,0 +1,72 @@
+#include <array>
+#include <cmath>
+
+#include "plan/model_planner.hpp"
+#include "statements/running.hpp"
+#include "statements/statements.hpp"
+#include "support/stopwatch.hpp"
+#include "write/results.hpp"
+#include "write/weights.hpp"
+
+namespace rsmap {
+namespace {
+
+Question read_question(const Node& statement) {
+  constexpr int most_worlds = 1000000;
+  if (const Node* count = statement.find(Kind::number)) {
+    const double number = number_of(*count);
+    if (number < 1 || number > most_worlds || number != std::floor(number))
+      fail_at(count->text, "TOP takes a whole number from 1 to {}", most_worlds);
+    return {Question::Kind::best_worlds, static_cast<int>(number)};
+  }
+  return {statement.has("MAP") ? Question::Kind::best_worlds : Question::Kind::marginals};
+}
+
+std::string describe(Status status) {
+  return std::array{"exact", "converged", "not converged"}[static_cast<size_t>(status)];
+}
+
+}  // namespace
+
+Result infer(Context& context, Node& statement) {
+  enum class Beliefs { all, best };
+  const Question question = read_question(statement);
+  const Options options(statement, with_solve_options({"method", "tolerance", "beliefs"}));
+  SolveOptions solving;
+  read_solve_options(options, solving);
+  solving.method = options.choice<Method>("method", {"auto", "exact", "bp"}).value_or(solving.method);
+  solving.tolerance = options.number("tolerance", 0).value_or(solving.tolerance);
+  const bool all_beliefs = options.choice<Beliefs>("beliefs", {"all", "best"}) != Beliefs::best;
+
+  Stopwatch watch;
+  const ModelPlan model = plan_model(context.catalog, statement);
+  const Unrolled unrolled(context.connection(), model, Unrolled::Purpose::inference);
+  const Evidence& evidence = unrolled.cells.evidence();
+  const std::vector<double> weights =
+      load_weights(context.connection(), unrolled, [&](const std::string& text) { context.warn(text); });
+  const double unroll_s = watch.lap_s();
+
+  Solution solution;
+  run_solver(options, unrolled, [&] { solution = solve(unrolled.network, weights, evidence, question, solving); });
+  const double solve_s = watch.lap_s();
+
+  write_results(context.catalog, unrolled, solution,
+                {all_beliefs && question.kind == Question::Kind::marginals, statement.has("TOP")});
+  const Outcome& outcome = solution.outcome;
+  std::vector<Value> row{describe(outcome.status),
+                         static_cast<std::int64_t>(std::count(evidence.begin(), evidence.end(), unknown)),
+                         static_cast<std::int64_t>(unrolled.network.clique_count()),
+                         std::int64_t{outcome.sweeps},
+                         outcome.log_z ? Value(*outcome.log_z) : nullptr,
+                         solution.worlds.empty() ? Value(nullptr) : solution.worlds[0].score,
+                         unroll_s,
+                         solve_s,
+                         watch.lap_s()};
+  Result result{{"status", "variables", "cliques", "sweeps", "log_z", "log_score", "unroll_s", "solve_s", "write_s"},
+                {row}};
+  row.insert(row.begin(), model.name);
+  context.connection().execute("REPLACE INTO rs_run VALUES (" + join(Names(row.size(), "?")) + ")", row);
+  return result;
+}
+
+}  // namespace rsmap

@@ -1,0 +1,100 @@
+#include "unroll/feature_encoder.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sql/quote.hpp"
+
+namespace rsmap {
+
+using Type = Datum::Type;
+
+FeatureEncoder::FeatureEncoder(const TemplatePlan& plan, Cliques& cliques) : cliques_(cliques) {
+  feature("bias", Feature::Role::indicator);
+  for (const Item& item : plan.branches[0].items) {
+    items_.push_back({item.name});
+    if (!item.name_from_data) reserved_.push_back(item.name);
+  }
+}
+
+std::uint32_t FeatureEncoder::feature(const std::string& name, Feature::Role role) {
+  const auto [found, is_new] = ids_.try_emplace(name, cliques_.features.size());
+  if (is_new) cliques_.features.push_back({name, role});
+  return found->second;
+}
+
+const char* FeatureEncoder::add_number(ItemFeatures& item, size_t element, double value) {
+  if (!std::isfinite(value)) return "is not finite";
+  if (element == item.numbers.size()) {
+    item.numbers.push_back(feature(item.type == Type::blob ? fmt::format("{}[{}]", item.name, element) : item.name,
+                                   Feature::Role::number));
+    cliques_.features[item.numbers.back()].missing = item.missing;
+  }
+  if (value != 0) cliques_.feature_lists.push({item.numbers[element], value});
+  return nullptr;
+}
+
+const char* FeatureEncoder::encode(size_t index, const Datum& value) {
+  ItemFeatures& item = items_[index];
+  if (value.is_null()) {
+    if (item.missing < 0) {
+      item.missing = static_cast<int>(feature(item.name + " IS NULL", Feature::Role::indicator));
+      for (const std::uint32_t number : item.numbers) cliques_.features[number].missing = item.missing;
+    }
+    cliques_.feature_lists.push({static_cast<std::uint32_t>(item.missing), 1});
+    return nullptr;
+  }
+  const Type type = value.is_number() ? Type::real : value.type;
+  if (item.type != Type::null && item.type != type) {
+    return type == Type::blob || item.type == Type::blob ? "mixes BLOBs with other values"
+                                                         : "mixes text and numbers; CAST it to one of them";
+  }
+  item.type = type;
+  if (type == Type::real) return add_number(item, 0, value.number());
+  if (type == Type::text) {
+    auto found = item.by_text.find(value.bytes());
+    if (found == item.by_text.end()) {
+      found =
+          item.by_text
+              .emplace(value.bytes(), feature(fmt::format("{}={}", item.name, value.bytes()), Feature::Role::indicator))
+              .first;
+    }
+    cliques_.feature_lists.push({found->second, 1});
+    return nullptr;
+  }
+  const size_t length = value.size / sizeof(float);
+  if (value.size % sizeof(float) != 0) return "is a BLOB whose size is no multiple of 4 bytes, so it is not float32";
+  if (!item.numbers.empty() && length != item.numbers.size()) return "is a vector whose length differs from row to row";
+  for (size_t element = 0; element < length; ++element) {
+    float number = 0;
+    std::memcpy(&number, value.data + element * sizeof number, sizeof number);
+    if (const char* problem = add_number(item, element, number)) return problem;
+  }
+  return nullptr;
+}
+
+const char* FeatureEncoder::encode_named(size_t index, const Datum& name, const Datum& value) {
+  if (name.is_null()) return nullptr;  // an outer join that found no features for this row
+  if (name.type == Type::blob) return "has a BLOB for its name";
+  if (value.has_bytes()) return "has a value that is not a number";
+  const std::string digits = name.is_number() ? literal(name.value()) : "";
+  const std::string_view text = name.is_number() ? digits : name.bytes();
+  if (value.is_null()) {
+    cliques_.feature_lists.push({feature(fmt::format("{} IS NULL", text), Feature::Role::indicator), 1});
+    return nullptr;
+  }
+  if (!std::isfinite(value.number())) return "is not finite";
+  TextMap<std::uint32_t>& known = items_[index].by_text;
+  auto found = known.find(text);
+  if (found == known.end()) {
+    const bool taken = std::find(reserved_.begin(), reserved_.end(), text) != reserved_.end();
+    found =
+        known
+            .emplace(text, feature(taken ? fmt::format("feature({})", text) : std::string(text), Feature::Role::sparse))
+            .first;
+  }
+  if (value.number() != 0) cliques_.feature_lists.push({found->second, value.number()});
+  return nullptr;
+}
+
+}  // namespace rsmap

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "network/network.hpp"
+#include "plan/plan.hpp"
+#include "support/hash.hpp"
+
+namespace rsmap {
+
+/// Turns the values of a learned template's items into numbered features.
+class FeatureEncoder {
+ public:
+  /// Starts `cliques.features` with the bias.
+  FeatureEncoder(const TemplatePlan& plan, Cliques& cliques);
+
+  /// Each adds to the open feature list, and returns what is wrong with the value, or null.
+  const char* encode(size_t item, const Datum& value);
+  const char* encode_named(size_t item, const Datum& name, const Datum& value);
+
+ private:
+  struct ItemFeatures {
+    std::string name;
+    Datum::Type type = Datum::Type::null;
+    int missing = -1;
+    /// A number's feature, or those of a vector's elements.
+    std::vector<std::uint32_t> numbers;
+    TextMap<std::uint32_t> by_text;
+  };
+
+  std::uint32_t feature(const std::string& name, Feature::Role role);
+  const char* add_number(ItemFeatures& item, size_t element, double value);
+
+  Cliques& cliques_;
+  std::vector<ItemFeatures> items_;
+  /// Names that a feature from the data must not take.
+  Names reserved_{"bias"};
+  TextMap<std::uint32_t> ids_;
+};
+
+}  // namespace rsmap

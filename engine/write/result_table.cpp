@@ -1,0 +1,82 @@
+#include "write/result_table.hpp"
+
+#include "sql/quote.hpp"
+#include "support/mistake.hpp"
+
+namespace rsmap {
+namespace {
+
+/// Empty if the key has changed, since the old rows then belong to nothing.
+Names columns_in_common(const Table& before, const Table& after) {
+  Names common;
+  for (const Column& column : after.columns) {
+    if (before.key_names() == after.key_names() && before.find(column.name) >= 0) common.push_back(column.name);
+  }
+  return common;
+}
+
+void rebuild(const Connection& connection, const Table& before, const std::string& definition) {
+  // By way of a copy, since renaming a table would drag the user's views along.
+  connection.execute("CREATE TEMP TABLE rs_outdated AS SELECT * FROM " + before.qualified_name());
+  connection.execute("DROP TABLE " + before.qualified_name());
+  connection.execute(fmt::format("CREATE TABLE {} {}", before.qualified_name(), definition));
+  const Names common = columns_in_common(before, describe_table(connection, before.name, "main").value_or(Table{}));
+  if (!common.empty()) {
+    connection.execute(fmt::format("INSERT OR IGNORE INTO {0} ({1}) SELECT {1} FROM temp.rs_outdated",
+                                   before.qualified_name(), quote_names(common)));
+  }
+  connection.execute("DROP TABLE temp.rs_outdated");
+}
+
+}  // namespace
+
+ResultTable::ResultTable(const Connection& connection, const std::string& name, const std::string& source,
+                         const std::string& definition)
+    : name("main." + quote_name(name)), connection_(connection) {
+  if (has_table(connection, name)) {
+    const auto listed = connection.prepare("SELECT source = ?2, columns = ?3 FROM rs_result WHERE name = ?1")
+                            .with({name, source, definition})
+                            .rows();
+    const Value yes = std::int64_t{1};
+    if (listed.empty() || listed[0][0] != yes)
+      fail("the results for {} need the name {}, which another table has: rename that one", source, name);
+    if (listed[0][1] == yes) return;
+    rebuild(connection, describe_table(connection, name, "main").value_or(Table{}), definition);
+  } else {
+    connection.execute(fmt::format("CREATE TABLE main.{} {}", readable_name(name), definition));
+  }
+  connection.execute("REPLACE INTO rs_result VALUES (?, ?, ?)", {name, source, definition});
+}
+
+void ResultTable::delete_unless_matched(const Table& table, const std::string& condition) const {
+  Names same_key;
+  for (const std::string& key : table.key_names())
+    same_key.push_back(fmt::format("{0} = rs_result_row.{0}", quote_name(key)));
+  connection_.execute(fmt::format("DELETE FROM {} AS rs_result_row WHERE NOT EXISTS (SELECT 1 FROM {} WHERE {} AND {})",
+                                  name, table.qualified_name(), join(same_key, " AND "), condition));
+}
+
+void ResultTable::clear_scope(const VariablePlan& variable) const {
+  if (variable.in_scope.empty()) return connection_.execute("DELETE FROM " + name);
+  delete_unless_matched(variable.table, "(" + variable.in_scope + ") IS NOT TRUE");
+}
+
+void ResultTable::clear_orphans(const Table& table) const { delete_unless_matched(table, "1"); }
+
+std::string key_definitions(const Table& table) {
+  Names definitions;
+  for (const int key : table.key) definitions.push_back(table.columns[key].declared_as(table.columns[key].name));
+  return join(definitions);
+}
+
+std::string belief_table_name(const Variable& variable) { return "belief_" + variable.table + "_" + variable.column; }
+std::string world_table_name(const Variable& variable) { return "world_" + variable.table + "_" + variable.column; }
+
+void drop_results(const Connection& connection, const Variable& variable) {
+  for (const std::string& name :
+       connection.texts("DELETE FROM rs_result WHERE source = ? RETURNING name", {variable.name()})) {
+    connection.execute("DROP TABLE IF EXISTS main." + quote_name(name));
+  }
+}
+
+}  // namespace rsmap

@@ -1,0 +1,123 @@
+#include "write/snapshot.hpp"
+
+#include "sql/internal_functions.hpp"
+#include "sql/quote.hpp"
+#include "write/result_table.hpp"
+
+namespace rsmap {
+namespace {
+
+/// A column of the snapshot.
+struct Copied {
+  std::string name;
+  std::string definition;
+  /// An expression on the user's table.
+  std::string value;
+  /// Whether it holds another model's results, which stay.
+  bool kept = false;
+};
+
+/// The label of a cell or its probability, as rs_call(?1, position of its column, wants probability, key...).
+class CellReader {
+ public:
+  CellReader(const Cells& cells, const Solution& solution) : cells_(cells), solution_(solution) {}
+
+  Datum operator()(std::span<sqlite3_value*> arguments) {
+    key_.clear();
+    for (sqlite3_value* part : arguments.subspan(2)) key_.push_back(Datum::of(part));
+    while (positions_.size() < key_.size()) positions_.push_back(static_cast<int>(positions_.size()));
+    const CellColumn& column = cells_.columns()[sqlite3_value_int(arguments[0])];
+    const int row = column.rows.find(key_.data(), positions_);
+    if (row == RowIndex::not_found) fail("a scope must give the same rows of {} each time", column.plan->table.name);
+    const int variable = column.first + row;
+    const std::vector<Datum>& labels = cells_.labels(variable).stored;
+    const bool wants_probability = sqlite3_value_int(arguments[1]) != 0;
+    if (const int known = cells_.evidence()[variable]; known != unknown)
+      return wants_probability ? Datum::of(1.0) : labels[known];
+    if (!solution_.worlds.empty()) return wants_probability ? Datum{} : labels[solution_.worlds[0].labels[variable]];
+    const double* probabilities = &solution_.probabilities[solution_.first_label[variable]];
+    const double* best = std::max_element(probabilities, probabilities + labels.size());
+    return wants_probability ? Datum::of(*best) : labels[best - probabilities];
+  }
+
+ private:
+  const Cells& cells_;
+  const Solution& solution_;
+  std::vector<Datum> key_;
+  std::vector<int> positions_;
+};
+
+std::vector<Copied> plan_columns(const Catalog& catalog, const Cells& cells,
+                                 const std::vector<const CellColumn*>& solved) {
+  const Table& table = solved[0]->plan->table;
+  std::vector<Copied> columns;
+  std::vector<Copied> probabilities;
+  for (const Column& column : table.columns) {
+    const std::string name = quote_name(column.name);
+    const bool is_key = find_name(table.key_names(), column.name) >= 0;
+    const int variable = catalog.find_variable(table.name, column.name);
+    Copied copied{
+        column.name,
+        is_key && table.key_is_rowid ? readable_name(column.name) + " INTEGER" : column.declared_as(column.name), name};
+    if (variable < 0) {
+      if (!is_key) copied.value = fmt::format("iif(typeof({0}) = 'blob', NULL, {0})", name);
+      if (is_key || lower(column.type).find("blob") == std::string::npos) columns.push_back(copied);
+      continue;
+    }
+    Copied probability{column.name + "_p", readable_name(column.name + "_p") + " REAL",
+                       fmt::format("iif({} IS NULL, NULL, 1.0)", name)};
+    const auto own = std::find_if(solved.begin(), solved.end(),
+                                  [&](const CellColumn* cell) { return cell->plan->index == variable; });
+    if (own != solved.end()) {
+      const auto read = [&](int part) {
+        return fmt::format("rs_call(?1, {}, {}, {})", *own - cells.columns().data(), part,
+                           quote_names(table.key_names()));
+      };
+      copied.value = read(0);
+      probability.value = read(1);
+    } else {
+      copied.kept = probability.kept =
+          has_table(catalog.connection(), belief_table_name(catalog.variables()[variable]));
+    }
+    columns.push_back(copied);
+    probabilities.push_back(probability);
+  }
+  columns.insert(columns.end(), probabilities.begin(), probabilities.end());
+  return columns;
+}
+
+}  // namespace
+
+void write_snapshot(const Catalog& catalog, const Cells& cells, const std::vector<const CellColumn*>& columns,
+                    const Solution& solution) {
+  const VariablePlan& plan = *columns[0]->plan;
+  const Table& table = plan.table;
+  const std::string keys = quote_names(table.key_names());
+  Names definitions;
+  Names values;
+  Names updates;
+  bool keeps_any = false;
+  for (const Copied& column : plan_columns(catalog, cells, columns)) {
+    definitions.push_back(column.definition);
+    values.push_back(column.value);
+    if (!column.kept && find_name(table.key_names(), column.name) < 0)
+      updates.push_back(fmt::format("{0} = excluded.{0}", quote_name(column.name)));
+    keeps_any = keeps_any || column.kept;
+  }
+  const ResultTable snapshot(
+      catalog.connection(), "inferred_" + table.name, table.name,
+      fmt::format("({}, PRIMARY KEY ({})){}", join(definitions), keys, table.key_is_rowid ? "" : " WITHOUT ROWID"));
+  if (keeps_any) {
+    snapshot.clear_orphans(table);
+  } else {
+    snapshot.clear_scope(plan);
+  }
+  Query insert = catalog.connection().prepare(
+      fmt::format("INSERT OR FAIL INTO {} SELECT {} {} ORDER BY {} {}", snapshot.name, join(values),
+                  plan.rows_in_scope(), keys, keeps_any ? "ON CONFLICT DO UPDATE SET " + join(updates) : ""));
+  Callback read_cell = CellReader(cells, solution);
+  bind(insert, 1, read_cell);
+  insert.run();
+}
+
+}  // namespace rsmap

@@ -1,0 +1,156 @@
+#include "write/weights.hpp"
+
+#include <cmath>
+
+#include "sql/bulk_insert.hpp"
+#include "sql/quote.hpp"
+#include "unroll/label_rows.hpp"
+
+namespace rsmap {
+namespace {
+
+/// Reads one template's weights.
+class WeightReader {
+ public:
+  WeightReader(const Connection& connection, const TemplatePlan& plan, const Cliques& cliques)
+      : connection_(connection), plan_(plan), cliques_(cliques), label_rows_(plan) {
+    for (size_t feature = 0; feature < cliques.features.size(); ++feature)
+      features_.emplace(cliques.features[feature].name, feature);
+    for (const Item& item : plan.branches[0].items) {
+      names_come_from_data_ = names_come_from_data_ || item.name_from_data;
+      items_.push_back(item.name);
+    }
+  }
+
+  void read(const std::string& model, std::span<double> weights, const std::function<void(const std::string&)>& warn) {
+    Query query = connection_.prepare("SELECT labels, feature, value FROM rs_weight WHERE model = ? AND template = ?");
+    std::vector<bool> seen(cliques_.features.size() * cliques_.weight_rows);
+    std::string labels;
+    int row = -1;
+    for (query.with({model, plan_.name}); query.step();) {
+      if (row < 0 || labels != text_of(query.raw(0))) row = row_called(labels = query.text(0));
+      const std::string_view name = text_of(query.raw(1));
+      const Datum value = Datum::of(query.raw(2));
+      if (!value.is_number() || !std::isfinite(value.number())) {
+        fail("in rs_weight, the weight of {} {} in template {} is not a finite number", labels, name, plan_.name);
+      }
+      const int feature = feature_called(name);
+      if (feature < 0) continue;
+      const size_t index = cliques_.weight_index(feature, row);
+      if (seen[index - cliques_.first_weight])
+        fail("rs_weight has two weights for {} {} in template {}", labels, name, plan_.name);
+      seen[index - cliques_.first_weight] = true;
+      weights[index] = value.number();
+    }
+    if (row < 0)
+      fail("template {0} has no weights in model {1}: run LEARN {1}, or give it a WEIGHT", plan_.name, model);
+    if (!stray_.empty()) {
+      warn(fmt::format("rs_weight has a weight for {}, which is no feature of template {}{}", stray_, plan_.name,
+                       did_you_mean(stray_, items_)));
+    }
+  }
+
+ private:
+  int row_called(const std::string& json) {
+    const auto& domains = plan_.label_domains;
+    const auto given = connection_.prepare("SELECT value FROM json_each(iif(json_valid(?1), ?1, '0')) ORDER BY key")
+                           .with({json})
+                           .rows();
+    if (given.size() != domains.size() || json.find('[') == std::string::npos) {
+      fail("in rs_weight, the labels of template {} must be a JSON array of {}, not {}", plan_.name, domains.size(),
+           json);
+    }
+    std::vector<int> labels;
+    for (size_t i = 0; i < domains.size(); ++i) {
+      labels.push_back(
+          static_cast<int>(std::find(domains[i].begin(), domains[i].end(), given[i][0]) - domains[i].begin()));
+      if (labels.back() < std::ssize(domains[i])) continue;
+      Names valid;
+      for (const Value& label : domains[i]) valid.push_back(unquote(literal(label)));
+      const std::string wrong = literal(given[i][0]);
+      fail("in rs_weight, {} is not a label of template {}{}", wrong, plan_.name, did_you_mean(unquote(wrong), valid));
+    }
+    return label_rows_.row(labels);
+  }
+
+  /// -1 for a feature that these rows lack, as is usual for text.
+  int feature_called(std::string_view name) {
+    if (const auto found = features_.find(name); found != features_.end()) return found->second;
+    if (names_come_from_data_) return -1;
+    for (const std::string& item : items_) {
+      const std::string_view rest = name.substr(std::min(name.size(), item.size()));
+      const bool continues = rest.empty() || rest[0] == '=' || rest[0] == '[' || rest == " IS NULL";
+      if (!continues || !same_name(name.substr(0, item.size()), item)) continue;
+      const auto found = features_.find(item + std::string(rest));
+      return found == features_.end() ? -1 : found->second;
+    }
+    stray_ = name;
+    return -1;
+  }
+
+  const Connection& connection_;
+  const TemplatePlan& plan_;
+  const Cliques& cliques_;
+  LabelRows label_rows_;
+  TextMap<int> features_;
+  Names items_{"bias"};
+  bool names_come_from_data_ = false;
+  std::string stray_;
+};
+
+/// Each row's labels as JSON, in the order of rs_weight's key.
+std::map<std::string, size_t> name_rows(const Connection& connection, const TemplatePlan& plan) {
+  const LabelRows rows(plan);
+  Query array = connection.prepare("SELECT json_array(" + join(Names(plan.label_domains.size(), "?")) + ")");
+  std::map<std::string, size_t> named;
+  for (int row = 0; row < static_cast<int>(rows.size()); ++row) {
+    std::vector<Value> labels;
+    for (const int label : rows.labels(row)) labels.push_back(plan.label_domains[labels.size()][label]);
+    array.with(labels).step();
+    named[array.text(0)] = row;
+  }
+  return named;
+}
+
+}  // namespace
+
+std::vector<double> load_weights(const Connection& connection, const Unrolled& unrolled,
+                                 const std::function<void(const std::string&)>& warn) {
+  std::vector<double> weights(unrolled.network.weight_count);
+  for (size_t index = 0; index < unrolled.model.templates.size(); ++index) {
+    const Cliques& cliques = unrolled.network.templates[index];
+    if (cliques.learned())
+      WeightReader(connection, unrolled.model.templates[index], cliques).read(unrolled.model.name, weights, warn);
+  }
+  return weights;
+}
+
+std::int64_t store_weights(const Connection& connection, const Unrolled& unrolled, Weights weights) {
+  const auto text = [](std::string_view bytes) { return Datum::of(Datum::Type::text, bytes); };
+  connection.execute("DELETE FROM rs_weight WHERE model = ?", {unrolled.model.name});
+  std::int64_t count = 0;
+  for (size_t index = 0; index < unrolled.model.templates.size(); ++index) {
+    const Cliques& cliques = unrolled.network.templates[index];
+    if (!cliques.learned()) continue;
+    std::vector<size_t> features(cliques.features.size());
+    std::iota(features.begin(), features.end(), 0);
+    std::sort(features.begin(), features.end(),
+              [&](size_t a, size_t b) { return cliques.features[a].name < cliques.features[b].name; });
+    const auto rows = name_rows(connection, unrolled.model.templates[index]);
+    BulkInsert insert(connection, "rs_weight", 5);
+    for (const auto& [labels, row] : rows) {
+      for (const size_t feature : features) {
+        const double weight = weights[cliques.weight_index(feature, row)];
+        if (weight == 0 && feature != Cliques::bias) continue;
+        for (const Datum& value : {text(unrolled.model.name), text(cliques.name), text(labels),
+                                   text(cliques.features[feature].name), Datum::of(weight)})
+          insert.add(value);
+        ++count;
+      }
+    }
+    insert.finish();
+  }
+  return count;
+}
+
+}  // namespace rsmap
