@@ -103,6 +103,15 @@ void Database::on_warning(std::function<void(const std::string&)> handler) {
   session_->on_warning = std::move(handler);
 }
 
+void Database::on_progress(std::function<void(const std::string&)> handler) {
+  session_->on_progress = std::move(handler);
+}
+
+void Database::interrupt() noexcept {
+  session_->interrupted = true;
+  sqlite3_interrupt(session_->connection.handle());
+}
+
 void Database::warn(const std::string& message) const {
   if (session_->on_warning) session_->on_warning(message);
 }

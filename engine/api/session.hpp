@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <rsmap/database.hpp>
 
 #include "sql/connection.hpp"
@@ -14,6 +15,8 @@ struct Session {
   Connection connection;
   std::vector<Reader> readers;
   std::function<void(const std::string&)> on_warning;
+  std::function<void(const std::string&)> on_progress;
+  std::atomic<bool> interrupted = false;
 };
 
 }  // namespace rsmap

@@ -5,9 +5,6 @@
 
 namespace rsmap {
 
-/// Whether messages sum over worlds, for marginals, or maximise, for the best world.
-enum class Reduction { sum, max };
-
 /// The seam between belief propagation and a backend. A region is a group of factors that acts as one: it takes a
 /// field on each of its variables and gives back beliefs. Arrays hold a number for every label of its subgraph.
 class Region {

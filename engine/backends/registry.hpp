@@ -3,15 +3,15 @@
 #include <memory>
 
 #include "backends/region.hpp"
+#include "solve/question.hpp"
 #include "support/text.hpp"
 
 namespace rsmap {
 
 struct RegionRequest {
-  /// The template that asked for the backend, with its options.
-  const Cliques& cliques;
-  /// How many table entries fit in memory.
-  double most_entries;
+  const FactorGraph& graph;
+  BackendUse use;
+  const SolveOptions& options;
 };
 
 /// What USING can name.
@@ -20,6 +20,8 @@ struct Backend {
   Names options;
   /// Whether its messages are exact, so that solving the whole component exactly honours the choice too.
   bool exact = false;
+  /// Whether each factor is a region of its own, rather than each connected group of them.
+  bool factor_by_factor = false;
   /// Makes the region for a connected group of factors, or says why it cannot. The subgraph outlives the region.
   /// Null leaves the factors to plain belief propagation.
   std::unique_ptr<Region> (*make_region)(const Subgraph&, const RegionRequest&) = nullptr;

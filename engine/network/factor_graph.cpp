@@ -1,6 +1,7 @@
 #include "network/factor_graph.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "support/disjoint_sets.hpp"
@@ -24,13 +25,11 @@ class Builder {
 
   void build() {
     graph_.projections.emplace_back();
-    for (const Cliques& cliques : network_.templates) {
-      const auto same = [&](const Cliques& other) { return other.backend == cliques.backend; };
-      const auto first =
-          std::find_if(network_.templates.begin(), network_.templates.end(), same) - network_.templates.begin();
-      backend_of_.push_back(cliques.backend.name.empty() ? FactorGraph::automatic : static_cast<int>(first));
-    }
+    for (const Cliques& cliques : network_.templates) backend_of_.push_back(use_backend(cliques.name, cliques.backend));
+    select_large_cliques();
     number_variables();
+    const std::multimap<int, int> large_by_lowest = condition_large_cliques();
+    auto large = large_by_lowest.begin();
     // Each instance is filed under its lowest free variable; the list after the last variable's takes the constants.
     const int count = graph_.variable_count();
     const auto filed = Lists<Instance>::grouped(count + 1, [&](const auto& add) {
@@ -46,7 +45,10 @@ class Builder {
     graph_.factor_backend.reserve(filed.items().size());
     for (Component& component : graph_.components) {
       component.first_factor = static_cast<int>(graph_.factor_table.size());
-      for (int variable = component.first; variable < component.end; ++variable) add_factors(variable, filed[variable]);
+      for (int variable = component.first; variable < component.end; ++variable) {
+        add_factors(variable, filed[variable]);
+        for (; large != large_by_lowest.end() && large->first == variable; ++large) add_large_factor(large->second);
+      }
       component.end_factor = static_cast<int>(graph_.factor_table.size());
     }
     for (const Instance& instance : filed[count]) graph_.constants.push_back(project(instance, no_block).term);
@@ -65,6 +67,55 @@ class Builder {
   [[nodiscard]] int block_of(int variable) const { return given_.blocks.empty() ? 0 : given_.blocks[variable]; }
   [[nodiscard]] bool is_free(int variable, int block) const {
     return (given_.frees_known || given_.evidence[variable] == unknown) && block_of(variable) == block;
+  }
+
+  int use_backend(const std::string& template_name, const BackendChoice& choice) {
+    if (choice.name.empty()) return FactorGraph::automatic;
+    std::vector<BackendUse>& uses = graph_.backends;
+    const size_t position =
+        std::find_if(uses.begin(), uses.end(), [&](const BackendUse& use) { return *use.choice == choice; }) -
+        uses.begin();
+    if (position == uses.size()) uses.push_back({&template_name, &choice});
+    return static_cast<int>(position);
+  }
+
+  [[nodiscard]] int block_of(const LargeClique& clique) const {
+    return clique.variables.empty() ? 0 : block_of(clique.variables[0]);
+  }
+
+  void select_large_cliques() {
+    for (const auto& list : {std::span(network_.large), given_.more}) {
+      for (const std::shared_ptr<LargeClique>& clique : list) {
+        if (block_of(*clique) != Conditioning::left_out) large_.push_back(clique.get());
+      }
+    }
+  }
+
+  /// Returns the large factors by their lowest variable.
+  std::multimap<int, int> condition_large_cliques() {
+    std::multimap<int, int> by_lowest;
+    for (const LargeClique* clique : large_) {
+      LargeFactor factor{clique};
+      for (const int variable : clique->variables) {
+        const bool free = is_free(variable, block_of(*clique));
+        if (free) factor.positions.push_back(static_cast<int>(factor.labels.size()));
+        factor.labels.push_back(free ? 0 : given_.evidence[variable]);
+      }
+      const auto id = [&](int position) { return free_id_[clique->variables[position]]; };
+      std::sort(factor.positions.begin(), factor.positions.end(), [&](int a, int b) { return id(a) < id(b); });
+      if (!factor.positions.empty()) by_lowest.emplace(id(factor.positions[0]), graph_.large_factors.size());
+      (factor.positions.empty() ? graph_.large_constants : graph_.large_factors).push_back(std::move(factor));
+    }
+    return by_lowest;
+  }
+
+  void add_large_factor(int index) {
+    const LargeFactor& factor = graph_.large_factors[index];
+    for (const int position : factor.positions)
+      graph_.factor_variables.push(free_id_[factor.clique->variables[position]]);
+    graph_.factor_variables.close();
+    graph_.factor_table.push_back(~index);
+    graph_.factor_backend.push_back(use_backend(factor.clique->name, factor.clique->backend));
   }
 
   template <class Visit>
@@ -90,14 +141,16 @@ class Builder {
   void number_variables() {
     const int count = static_cast<int>(free_id_.size());
     DisjointSets sets(count);
-    for_each_instance([&](Instance /*instance*/, std::span<const int> variables, int block) {
+    const auto unite = [&](Instance /*instance*/, std::span<const int> variables, int block) {
       int previous = -1;
       for (const int variable : variables) {
         if (!is_free(variable, block)) continue;
         if (previous >= 0) sets.unite(previous, variable);
         previous = variable;
       }
-    });
+    };
+    for_each_instance(unite);
+    for (const LargeClique* clique : large_) unite({}, clique->variables, block_of(*clique));
     const auto members = Lists<int>::grouped(count, [&](const auto& add) {
       for (int variable = 0; variable < count; ++variable) {
         const int block = block_of(variable);
@@ -220,6 +273,7 @@ class Builder {
   const Conditioning& given_;
   std::vector<int> free_id_;
   std::vector<int> backend_of_;
+  std::vector<const LargeClique*> large_;
   TextMap<std::uint32_t> projection_ids_;
   RecentItems recent_tables_;
   std::vector<int> scopes_;

@@ -14,6 +14,23 @@ struct Conditioning {
   std::span<const int> blocks;
   /// Whether known variables are free too, within their own block.
   bool frees_known = false;
+  /// Large cliques besides the network's own. All the variables of any large clique lie in one block.
+  std::span<const std::shared_ptr<LargeClique>> more;
+};
+
+/// A large clique with its evidence applied.
+struct LargeFactor {
+  const LargeClique* clique;
+  /// For each variable of the factor, its position in the clique.
+  std::vector<int> positions;
+  /// For each variable of the clique, its fixed label, or 0 if it is free.
+  std::vector<int> labels;
+};
+
+/// Who asked for a backend.
+struct BackendUse {
+  const std::string* template_name;
+  const BackendChoice* choice;
 };
 
 /// The free variables [first, end) and the factors [first_factor, end_factor) that join them.
@@ -47,6 +64,9 @@ class FactorGraph {
   [[nodiscard]] PotentialView view(const Term& term) const {
     return {network.templates[term.cliques], term.potential, projections[term.projection], term.base};
   }
+  /// A factor's table is negative if it is a large clique instead.
+  static bool is_large(int table) { return table < 0; }
+  [[nodiscard]] const LargeFactor& large(int table) const { return large_factors[~table]; }
   [[nodiscard]] int variable_count() const { return static_cast<int>(network_variable.size()); }
   [[nodiscard]] int cardinality(int variable) const {
     return static_cast<int>(first_label[variable + 1] - first_label[variable]);
@@ -60,11 +80,13 @@ class FactorGraph {
   std::vector<size_t> first_label;
   std::vector<int> unary_table;
 
-  /// Factors have at least two variables, in ascending order.
+  /// A factor's variables are in ascending order. A table has at least two, a large clique at least one.
   Lists<int> factor_variables;
   std::vector<int> factor_table;
-  /// A template whose USING clause the factor follows, or `automatic`.
+  /// A position in `backends`, or `automatic`.
   std::vector<int> factor_backend;
+  std::vector<BackendUse> backends;
+  std::vector<LargeFactor> large_factors;
 
   /// Factors whose terms are the same often share a table.
   Lists<Term> table_terms;
@@ -72,6 +94,7 @@ class FactorGraph {
   std::vector<bool> table_is_shared;
   /// Cliques with no free variable.
   std::vector<Term> constants;
+  std::vector<LargeFactor> large_constants;
   std::vector<Projection> projections;
 };
 

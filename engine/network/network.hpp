@@ -2,7 +2,8 @@
 
 #include <span>
 
-#include "network/backend_choice.hpp"
+#include "network/large_clique.hpp"
+#include "network/real_network.hpp"
 #include "support/lists.hpp"
 
 // A model unrolled over the data: every cell is a variable, known or not. Which are known is kept apart, as Evidence.
@@ -11,8 +12,6 @@ namespace rsmap {
 /// For each variable, the position of its known label, or `unknown`.
 using Evidence = std::vector<int>;
 constexpr int unknown = -1;
-
-using Weights = std::span<const double>;
 
 /// The most entries that one clique's table may have.
 constexpr size_t max_table_size = size_t{1} << 24U;
@@ -92,9 +91,11 @@ struct Network {
   std::vector<int> cardinality;
   std::vector<Cliques> templates;
   size_t weight_count = 0;
+  LargeCliques large;
+  RealNetwork real;
 
   [[nodiscard]] size_t clique_count() const {
-    size_t count = 0;
+    size_t count = large.size() + real.size();
     for (const Cliques& cliques : templates) count += cliques.size();
     return count;
   }

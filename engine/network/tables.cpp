@@ -78,8 +78,9 @@ void Tables::unary_scores(int first, int end, std::span<double> scores) const {
   }
 }
 
-double Tables::constant() const {
+double Tables::constant(Reduction reduction) const {
   double total = 0;
+  for (const LargeFactor& factor : graph.large_constants) total += scorer(factor, reduction)->score();
   for (const FactorGraph::Term& term : graph.constants) graph.view(term).add_scores(weights_, {&total, 1});
   return total;
 }

@@ -25,7 +25,12 @@ class Tables {
   /// The unary scores of the variables [first, end), one after another.
   void unary_scores(int first, int end, std::span<double> scores) const;
   /// The score of the cliques with no free variable.
-  [[nodiscard]] double constant() const;
+  [[nodiscard]] double constant(Reduction reduction = Reduction::sum) const;
+  /// Starts with every free variable at label 0.
+  [[nodiscard]] std::unique_ptr<Scorer> scorer(const LargeFactor& factor, Reduction reduction) const {
+    return factor.clique->scorer(weights_, factor.labels, reduction);
+  }
+  [[nodiscard]] Weights weights() const { return weights_; }
 
   const FactorGraph& graph;
 
@@ -58,7 +63,10 @@ class Expectations {
   /// Whether any weight of the table is learned; if not, add() need not be called.
   [[nodiscard]] bool wants(int table) const;
   void add(int table, std::span<const double> probabilities);
+  /// Those of the graph's `constants`, which do not depend on the weights.
   void add_constants();
+  /// Where large cliques add their features.
+  [[nodiscard]] std::span<double> totals() const { return totals_; }
   /// Completes the totals.
   void finish();
 

@@ -51,7 +51,7 @@ struct ComponentSolver::Machinery {
 
 ComponentSolver::ComponentSolver(const FactorGraph& graph, const Component& component, const SolveOptions& options)
     : graph_(graph), component_(component), options_(options) {
-  if (component.size() == 1) return;
+  if (component.first_factor == component.end_factor) return;
   machinery_ = std::make_unique<Machinery>(Machinery{Subgraph(graph, component)});
   choose_method();
 }
@@ -64,7 +64,9 @@ void ComponentSolver::choose_method() {
   const auto backends = std::span(graph_.factor_backend).subspan(component_.first_factor, graph.factor_count());
   const double affordable = options_.memory_bytes / sizeof(double);
   std::optional<Elimination> elimination;
-  if (options_.method == Method::exact) {
+  if (std::any_of(graph.tables.begin(), graph.tables.end(), FactorGraph::is_large)) {
+    // Only its own backend can take a large clique.
+  } else if (options_.method == Method::exact) {
     elimination = plan_elimination(graph, graph.is_forest() ? -impossible : affordable);
     if (!elimination) {
       fail("exact inference on a component of {} variables does not fit in memory; use method = 'auto' or 'bp'",

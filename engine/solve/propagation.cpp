@@ -3,7 +3,6 @@
 #include <map>
 #include <utility>
 
-#include "backends/registry.hpp"
 #include "backends/semiring.hpp"
 #include "backends/table_region.hpp"
 
@@ -44,14 +43,21 @@ void Propagation::add_pairwise_parts(std::span<const int> factors) {
   }
 }
 
-void Propagation::add_backend_parts(std::span<const int> factors, const Cliques& cliques) {
+void Propagation::add_backend_parts(std::span<const int> factors, const RegionRequest& request) {
+  const Backend& backend = *find_backend(request.use.choice->name);
+  const auto add = [&](std::span<const int> members) {
+    const Subgraph& graph = add_part(members);
+    parts_.back().region = backend.make_region(graph, request);
+  };
+  if (backend.factor_by_factor) {
+    for (const int& factor : factors) add({&factor, 1});
+    return;
+  }
   const Lists<int> groups = Subgraph(graph_, factors).connected_parts();
   for (size_t group = 0; group < groups.size(); ++group) {
     std::vector<int> members;
     for (const int member : groups[group]) members.push_back(factors[member]);
-    const Subgraph& graph = add_part(members);
-    parts_.back().region =
-        find_backend(cliques.backend.name)->make_region(graph, {cliques, options_.memory_bytes / sizeof(double)});
+    add(members);
   }
 }
 
@@ -61,9 +67,8 @@ void Propagation::divide(const Tables& tables, bool checks_ranges) {
   std::vector<int> others;
   std::map<int, std::vector<int>> named;
   std::vector<bool> has_regions;
-  for (const Cliques& cliques : tables.graph.network.templates) {
-    has_regions.push_back(!cliques.backend.name.empty() && find_backend(cliques.backend.name)->make_region);
-  }
+  for (const BackendUse& use : tables.graph.backends)
+    has_regions.push_back(find_backend(use.choice->name)->make_region);
   for (int factor = 0; factor < graph_.factor_count(); ++factor) {
     if (backends_[factor] != FactorGraph::automatic && has_regions[backends_[factor]]) {
       named[backends_[factor]].push_back(factor);
@@ -79,7 +84,8 @@ void Propagation::divide(const Tables& tables, bool checks_ranges) {
     const Subgraph& graph = add_part(others);
     parts_.back().region = make_table_region(graph);
   }
-  for (const auto& [backend, factors] : named) add_backend_parts(factors, tables.graph.network.templates[backend]);
+  for (const auto& [backend, factors] : named)
+    add_backend_parts(factors, {tables.graph, tables.graph.backends[backend], options_});
 }
 
 bool Propagation::load(const Tables& tables, Reduction reduction) {
@@ -169,6 +175,8 @@ Outcome Propagation::run(const Tables& tables, std::span<const double> fields, R
     if (++outcome.sweeps % patience == 0 && !options_.damping && std::exchange(earlier_change, change) < 1.25 * change)
       damping = fallback_damping;
     if (change < options_.tolerance) break;
+    const auto describe = [&] { return fmt::format("sweep {}, largest change {:.2g}", outcome.sweeps, change); };
+    if (!options_.control.proceed(describe)) break;
   }
   return outcome;
 }

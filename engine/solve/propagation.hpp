@@ -4,7 +4,7 @@
 
 #include "backends/log_messages.hpp"
 #include "backends/pairwise/pairwise_region.hpp"
-#include "solve/question.hpp"
+#include "backends/registry.hpp"
 
 namespace rsmap {
 
@@ -36,7 +36,7 @@ class Propagation {
   void divide(const Tables& tables, bool checks_ranges);
   const Subgraph& add_part(std::span<const int> factors);
   void add_pairwise_parts(std::span<const int> factors);
-  void add_backend_parts(std::span<const int> factors, const Cliques& cliques);
+  void add_backend_parts(std::span<const int> factors, const RegionRequest& request);
   void refresh_totals();
   void give_fields(Part& part);
   double exchange(Part& part, double damping);

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "support/control.hpp"
+
 namespace rsmap {
 
 enum class Method { automatic, exact, bp };
@@ -19,6 +21,7 @@ struct SolveOptions {
   double memory_bytes = 4.0 * (1U << 30U);
   /// Table entries that exact inference may always spend, shared out among the components: about a second of work.
   double exact_allowance = 1U << 27U;
+  Control control;
 };
 
 /// From best to worst.

@@ -98,15 +98,15 @@ Solution find_best_worlds(const Tables& tables, const Evidence& evidence, int co
 
 }  // namespace
 
-Solution solve(const Network& network, Weights weights, const Evidence& evidence, const Question& question,
+Solution solve(const Network& network, Weights weights, const Conditioning& given, const Question& question,
                const SolveOptions& options) {
-  const FactorGraph graph(network, {evidence});
+  const FactorGraph graph(network, given);
   const Tables tables(graph, weights);
-  const double constant = tables.constant();
+  const double constant = tables.constant(question.kind == Question::Kind::marginals ? Reduction::sum : Reduction::max);
   if (constant == impossible) throw Contradiction({});
   Solution solution = question.kind == Question::Kind::marginals
                           ? find_marginals(tables, options)
-                          : find_best_worlds(tables, evidence, question.world_count, options);
+                          : find_best_worlds(tables, given.evidence, question.world_count, options);
   solution.outcome.include({.log_z = constant});
   for (World& world : solution.worlds) world.score += constant;
   return solution;

@@ -25,7 +25,7 @@ struct Solution {
 };
 
 /// Knows nothing of SQL. Throws Contradiction if no world agrees with the evidence.
-Solution solve(const Network& network, Weights weights, const Evidence& evidence, const Question& question,
+Solution solve(const Network& network, Weights weights, const Conditioning& given, const Question& question,
                const SolveOptions& options);
 
 }  // namespace rsmap

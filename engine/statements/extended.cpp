@@ -47,6 +47,7 @@ bool is_extended(std::string_view sql) {
 }
 
 Result run_extended(Session& session, std::string_view statement) {
+  session.interrupted = false;
   Node tree = parse_statement(statement);
   try {
     Savepoint savepoint(session.connection);

@@ -1,6 +1,3 @@
-#include <array>
-#include <cmath>
-
 #include "plan/model_planner.hpp"
 #include "statements/running.hpp"
 #include "statements/statements.hpp"
@@ -9,33 +6,12 @@
 #include "write/weights.hpp"
 
 namespace rsmap {
-namespace {
-
-Question read_question(const Node& statement) {
-  constexpr int most_worlds = 1000000;
-  if (const Node* count = statement.find(Kind::number)) {
-    const double number = number_of(*count);
-    if (number < 1 || number > most_worlds || number != std::floor(number))
-      fail_at(count->text, "TOP takes a whole number from 1 to {}", most_worlds);
-    return {Question::Kind::best_worlds, static_cast<int>(number)};
-  }
-  return {statement.has("MAP") ? Question::Kind::best_worlds : Question::Kind::marginals};
-}
-
-std::string describe(Status status) {
-  return std::array{"exact", "converged", "not converged"}[static_cast<size_t>(status)];
-}
-
-}  // namespace
 
 Result infer(Context& context, Node& statement) {
   enum class Beliefs { all, best };
   const Question question = read_question(statement);
-  const Options options(statement, with_solve_options({"method", "tolerance", "beliefs"}));
-  SolveOptions solving;
-  read_solve_options(options, solving);
-  solving.method = options.choice<Method>("method", {"auto", "exact", "bp"}).value_or(solving.method);
-  solving.tolerance = options.number("tolerance", 0).value_or(solving.tolerance);
+  const Options options(statement, with_inference_options({"beliefs"}));
+  const SolveOptions solving = read_inference_options(options, context.control);
   const bool all_beliefs = options.choice<Beliefs>("beliefs", {"all", "best"}) != Beliefs::best;
 
   Stopwatch watch;
@@ -47,7 +23,7 @@ Result infer(Context& context, Node& statement) {
   const double unroll_s = watch.lap_s();
 
   Solution solution;
-  run_solver(options, unrolled, [&] { solution = solve(unrolled.network, weights, evidence, question, solving); });
+  run_solver(options, unrolled, [&] { solution = solve(unrolled.network, weights, {evidence}, question, solving); });
   const double solve_s = watch.lap_s();
 
   write_results(context.catalog, unrolled, solution,

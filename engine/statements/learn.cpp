@@ -32,6 +32,7 @@ Result learn(Context& context, Node& statement) {
   const Names criteria{"likelihood", "pseudolikelihood"};
   const Options options(statement, with_solve_options({"method", "prior_variance", "iterations", "tolerance"}));
   LearnOptions learning;
+  learning.solving.control = context.control;
   read_solve_options(options, learning.solving);
   learning.criterion = options.choice<Criterion>("method", criteria);
   learning.prior_variance = options.number("prior_variance", 1e-12).value_or(learning.prior_variance);

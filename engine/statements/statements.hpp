@@ -2,6 +2,7 @@
 
 #include "api/session.hpp"
 #include "catalog/catalog.hpp"
+#include "support/control.hpp"
 
 // One function for each extended statement. Each runs inside a savepoint.
 namespace rsmap {
@@ -9,6 +10,7 @@ namespace rsmap {
 struct Context {
   Session& session;
   Catalog catalog;
+  Control control{session.interrupted, session.on_progress};
 
   [[nodiscard]] const Connection& connection() const { return session.connection; }
   void warn(const std::string& message) const { session.owner->warn(message); }

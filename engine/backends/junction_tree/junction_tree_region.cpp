@@ -28,10 +28,10 @@ class JunctionTreeRegion final : public Region {
 };
 
 std::unique_ptr<Region> make_region(const Subgraph& graph, const RegionRequest& request) {
-  std::optional<Elimination> elimination = plan_elimination(graph, request.most_entries);
+  std::optional<Elimination> elimination = plan_elimination(graph, request.options.memory_bytes / sizeof(double));
   if (!elimination) {
     fail("junction_tree cannot take template {}: a group of {} variables is too densely linked to fit in memory",
-         request.cliques.name, graph.variable_count());
+         *request.use.template_name, graph.variable_count());
   }
   return std::make_unique<JunctionTreeRegion>(graph, std::move(*elimination));
 }

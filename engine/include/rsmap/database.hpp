@@ -63,6 +63,11 @@ class Database {
   void on_warning(std::function<void(const std::string&)> handler);
   void warn(const std::string& message) const;
 
+  /// Sets who hears, about once a second, how a long statement is getting on.
+  void on_progress(std::function<void(const std::string&)> handler);
+  /// Makes the running statement fail soon, with nothing changed. Any thread, or a signal handler, may call it.
+  void interrupt() noexcept;
+
  private:
   std::unique_ptr<Session> session_;
 };
