@@ -76,7 +76,7 @@ class ShortestPaths : public NodeTable {
       for (size_t i = adjacency.starts[node]; i < adjacency.starts[node + 1]; ++i) {
         const Adjacency::Step step = adjacency.steps[i];
         const Path longer{path.distance + step.cost, path.hops + 1, node};
-        if (longer >= paths_[step.to]) continue;
+        if (std::is_gteq(longer <=> paths_[step.to])) continue;
         paths_[step.to] = longer;
         queue.emplace(longer, step.to);
       }
