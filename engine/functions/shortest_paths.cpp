@@ -61,7 +61,9 @@ class ShortestPaths : public NodeTable {
     double distance = HUGE_VAL;
     NodeIndex hops = 0;
     NodeIndex previous = 0;
-    auto operator<=>(const Path&) const = default;
+    bool operator<(const Path& other) const {
+      return std::tie(distance, hops, previous) < std::tie(other.distance, other.hops, other.previous);
+    }
   };
 
   void search(const Adjacency& adjacency, NodeIndex source) {
@@ -72,11 +74,11 @@ class ShortestPaths : public NodeTable {
     while (!queue.empty()) {
       const auto [path, node] = queue.top();
       queue.pop();
-      if (path != paths_[node]) continue;
+      if (paths_[node] < path) continue;
       for (size_t i = adjacency.starts[node]; i < adjacency.starts[node + 1]; ++i) {
         const Adjacency::Step step = adjacency.steps[i];
         const Path longer{path.distance + step.cost, path.hops + 1, node};
-        if (std::is_gteq(longer <=> paths_[step.to])) continue;
+        if (!(longer < paths_[step.to])) continue;
         paths_[step.to] = longer;
         queue.emplace(longer, step.to);
       }
