@@ -17,6 +17,8 @@ class Schedule {
   explicit Schedule(const Subgraph& graph);
 
   [[nodiscard]] const std::vector<int>& order() const { return colours_.items(); }
+  /// Whether the variables of one visit may be neighbours.
+  [[nodiscard]] bool is_sequential() const { return is_forest_; }
   /// `grain` is how many variables make a task worth a thread's while.
   double sweep(size_t grain, const Visit& visit) const;
 

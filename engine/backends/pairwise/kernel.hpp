@@ -6,7 +6,7 @@
 #include "backends/region.hpp"
 
 // The inner loop of belief propagation over pairs, in float32 vectors. A message is scaled so that its first entry is
-// 1, and every entry is positive, so a variable divides its belief by one message to leave that message out.
+// 1, and every entry is positive, so zeros arise only from fields.
 namespace rsmap::pairwise {
 
 /// How a table is stored. Tables and messages are padded to the region's width, with copies of the first label.
@@ -41,6 +41,8 @@ struct Sweep {
   int labels;
   Reduction reduction;
   float damping;
+  /// Whether a node may need the messages of the one just before it, as on a forest.
+  bool in_sequence;
   const std::uint32_t* first_slot;
   const Slot* slots;
   const float* tables;
@@ -55,8 +57,13 @@ struct Sweep {
 /// Sends every message of the nodes first, first + step, ... up to `end`. Returns the largest relative change.
 float send_messages(const Sweep& sweep, int first, int end, int step);
 
-/// One unscaled sum-product message, from `cavity` to `out`; both are padded.
-void apply_table(int labels, Form form, const float* table, const float* cavity, float* out);
+/// Sets the padded `belief` to the node's field times its messages, and returns the sum. The node must need no care.
+float multiply_messages(const Sweep& sweep, int node, float* belief);
+
+/// The sum over an edge's table, weighted by the beliefs at both ends without that edge's messages. Those weights are
+/// left, padded, in `cavities`, which has room for three messages.
+float pair_total(const Sweep& sweep, std::uint32_t slot, std::span<const double> own, std::span<const double> other,
+                 float* cavities);
 
 /// Replaces each value, which must not be positive, by its exponential. Below e^-80 the result is 0.
 void exponentiate_floats(float* values, size_t count);

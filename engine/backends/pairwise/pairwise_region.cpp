@@ -43,7 +43,9 @@ PairwiseRegion::PairwiseRegion(const Subgraph& graph)
       slot_of_factor_(graph.factor_count()),
       needs_care_(graph.variable_count()),
       messages_(slots_.size() * (width_ > 2 ? width_ : 1)),
-      scaled_fields_(graph.variable_count() * width_) {
+      scaled_fields_(graph.variable_count() * width_),
+      field_shift_(graph.variable_count()),
+      careful_belief_([this](int node, float* belief) { careful_belief(node, belief); }) {
   std::vector<std::uint32_t> next_slot(graph.variable_count());
   for (const int variable : graph.scopes.items()) ++next_slot[variable];
   first_slot_.reserve(next_slot.size() + 1);
@@ -100,31 +102,27 @@ void PairwiseRegion::set_fields(std::span<const double> fields) {
                             double impossible_count = 0;
                             for (size_t node = begin; node < end; ++node) {
                               const std::span<const double> field = graph_.of(schedule_.order()[node], fields);
-                              const double top = largest(field);
+                              const double top = field_shift_[node] = largest(field);
                               impossible_count += top == impossible ? 1 : 0;
-                              for (size_t label = 0; label < width_; ++label) {
-                                scaled_fields_[node * width_ + label] =
-                                    static_cast<float>(label < field.size() ? field[label] - top : impossible);
-                              }
+                              float* scaled = &scaled_fields_[node * width_];
+                              for (size_t label = 0; label < field.size(); ++label)
+                                scaled[label] = static_cast<float>(field[label] - top);
+                              std::fill(scaled + field.size(), scaled + width_, static_cast<float>(impossible));
                             }
                             exponentiate_floats(&scaled_fields_[begin * width_], (end - begin) * width_);
                             return impossible_count;
                           });
 }
 
+Sweep PairwiseRegion::prepare_sweep(double damping) const {
+  return {labels_,         reduction_,   static_cast<float>(damping), schedule_.is_sequential(), first_slot_.data(),
+          slots_.data(),   pool_.data(), scaled_fields_.data(),       messages_.data(),          needs_care_.data(),
+          &careful_belief_};
+}
+
 double PairwiseRegion::update(double damping) {
   if (has_impossible_field_) return 0;
-  const std::function<void(int, float*)> careful = [this](int node, float* belief) { careful_belief(node, belief); };
-  const Sweep sweep{labels_,
-                    reduction_,
-                    static_cast<float>(damping),
-                    first_slot_.data(),
-                    slots_.data(),
-                    pool_.data(),
-                    scaled_fields_.data(),
-                    messages_.data(),
-                    needs_care_.data(),
-                    &careful};
+  const Sweep sweep = prepare_sweep(damping);
   return schedule_.sweep(nodes_per_task(),
                          [&](int first, int end, int step) { return send_messages(sweep, first, end, step); });
 }
@@ -153,53 +151,50 @@ void PairwiseRegion::log_beliefs(std::span<double> beliefs) {
   });
 }
 
-/// Returns the logarithm of the belief's total before normalising.
-double PairwiseRegion::normalised_belief(int node, std::span<double> belief) const {
-  const float* scaled = &scaled_fields_[node * width_];
-  if (needs_care_[node] || std::find(scaled, scaled + belief.size(), 0) != scaled + belief.size()) {
-    log_belief(node, belief);
-    return softmax(belief);
+/// These nodes' normalised beliefs, and their share of the Bethe estimate of log Z.
+double PairwiseRegion::finish_nodes(size_t begin, size_t end, std::span<double> probabilities) const {
+  const Sweep sweep = prepare_sweep(0);
+  std::vector<float> product(width_);
+  LogAccumulator log_z;
+  for (int node = static_cast<int>(begin); node < static_cast<int>(end); ++node) {
+    const std::span<double> belief = graph_.of(schedule_.order()[node], probabilities);
+    const double total = needs_care_[node] ? 0 : multiply_messages(sweep, node, product.data());
+    // A zero may be a probability too small for a float.
+    const auto too_small = [](float entry) { return entry < std::numeric_limits<float>::min(); };
+    if (needs_care_[node] || std::count_if(product.begin(), product.begin() + std::ssize(belief), too_small) > 0) {
+      log_belief(node, belief);
+      log_z.add(softmax(belief) - field_shift_[node]);
+    } else {
+      for (size_t label = 0; label < belief.size(); ++label) belief[label] = product[label] * (1 / total);
+      log_z.multiply(total);
+    }
+    log_z.add(field_shift_[node]);
   }
-  std::copy_n(scaled, belief.size(), belief.begin());
-  for (size_t slot = first_slot_[node]; slot < first_slot_[node + 1]; ++slot) {
-    for (size_t label = 0; label < belief.size(); ++label) belief[label] *= message(slot, label);
-  }
-  const double total = std::accumulate(belief.begin(), belief.end(), 0.0);
-  for (double& entry : belief) entry *= 1 / total;
-  return std::log(total) + largest(graph_.of(schedule_.order()[node], fields_));
+  return log_z.total();
 }
 
 /// These factors' share of the Bethe estimate of log Z.
 double PairwiseRegion::finish_factors(size_t begin, size_t end, std::span<const double> probabilities,
                                       Expectations* expectations) const {
+  const Sweep sweep = prepare_sweep(0);
   LogAccumulator log_z;
   std::vector<float> cavities(3 * width_);
   std::vector<double> joint;
   for (int factor = static_cast<int>(begin); factor < static_cast<int>(end); ++factor) {
-    const auto cavity = [&](size_t side, size_t slot) {
-      const std::span<const double> belief = graph_.of(graph_.scopes[factor][side], probabilities);
-      for (size_t label = 0; label < belief.size(); ++label)
-        cavities[side * width_ + label] = static_cast<float>(belief[label]) / message(slot, label);
-      std::fill_n(&cavities[side * width_ + belief.size()], width_ - belief.size(), 0);
-      return std::span<const float>(&cavities[side * width_], belief.size());
-    };
-    const Slot slot = slots_[slot_of_factor_[factor]];
-    const std::span<const float> first = cavity(0, slot_of_factor_[factor]);
-    const std::span<const float> second = cavity(1, slot.target);
-    const float* table = pool_.data() + slot.offset();
-    float* sent = &cavities[2 * width_];
-    apply_table(labels_, slot.form(), table, first.data(), sent);
-    const double total =
-        std::inner_product(second.begin(), second.end(), sent, 0.0, std::plus(), std::multiplies<double>());
+    const std::span<const double> first = graph_.of(graph_.scopes[factor][0], probabilities);
+    const std::span<const double> second = graph_.of(graph_.scopes[factor][1], probabilities);
+    const double total = pair_total(sweep, slot_of_factor_[factor], first, second, cavities.data());
     log_z.multiply(total);
     log_z.add(pool_.of_factor(factor).shift);
     if (!expectations || !expectations->wants(graph_.tables[factor])) continue;
+    const Slot slot = slots_[slot_of_factor_[factor]];
+    const float* table = pool_.data() + slot.offset();
     joint.clear();
     for (size_t row = 0; row < first.size(); ++row) {
       for (size_t column = 0; column < second.size(); ++column) {
         const float entry =
             slot.form() == Form::by_sender ? table[row * width_ + column] : table[row == column ? 0 : 1];
-        joint.push_back(first[row] / total * second[column] * entry);
+        joint.push_back(cavities[row] / total * cavities[width_ + column] * entry);
       }
     }
     expectations->add(graph_.tables[factor], joint);
@@ -210,10 +205,7 @@ double PairwiseRegion::finish_factors(size_t begin, size_t end, std::span<const 
 double PairwiseRegion::finish(std::span<double> probabilities, Expectations* expectations) {
   if (has_impossible_field_) return impossible;
   const double of_nodes = parallel_sum(needs_care_.size(), nodes_per_task(), [&](size_t begin, size_t end) {
-    double total = 0;
-    for (size_t node = begin; node < end; ++node)
-      total += normalised_belief(static_cast<int>(node), graph_.of(schedule_.order()[node], probabilities));
-    return total;
+    return finish_nodes(begin, end, probabilities);
   });
   const size_t factors = graph_.factor_count();
   return of_nodes + parallel_sum(factors, expectations ? factors : nodes_per_task(), [&](size_t begin, size_t end) {

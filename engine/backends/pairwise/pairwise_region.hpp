@@ -28,7 +28,8 @@ class PairwiseRegion final : public Region {
   }
   void log_belief(int node, std::span<double> belief) const;
   void careful_belief(int node, float* belief) const;
-  double normalised_belief(int node, std::span<double> belief) const;
+  [[nodiscard]] Sweep prepare_sweep(double damping) const;
+  [[nodiscard]] double finish_nodes(size_t begin, size_t end, std::span<double> probabilities) const;
   double finish_factors(size_t begin, size_t end, std::span<const double> probabilities,
                         Expectations* expectations) const;
 
@@ -43,7 +44,10 @@ class PairwiseRegion final : public Region {
   std::vector<std::uint32_t> slot_of_factor_;
   std::vector<std::uint8_t> needs_care_;
   Buffer<float> messages_;
+  /// exp(field - shift), node by node.
   Buffer<float> scaled_fields_;
+  Buffer<double> field_shift_;
+  std::function<void(int, float*)> careful_belief_;
   std::span<const double> fields_;
   Reduction reduction_ = Reduction::sum;
   bool has_impossible_field_ = false;
