@@ -1,0 +1,18 @@
+include(embed.cmake)
+find_package(fmt REQUIRED)
+find_package(yaml-cpp REQUIRED)
+
+# Debian ships OpenCV's CMake package only with all of its modules, so the three that are used are found one by one.
+find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
+foreach(module IN ITEMS core imgproc imgcodecs)
+  find_library(OPENCV_${module} opencv_${module} REQUIRED)
+  list(APPEND opencv_libraries ${OPENCV_${module}})
+endforeach()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(rsmap_sensors SHARED ${sources})
+add_library(rsmap::sensors ALIAS rsmap_sensors)
+target_include_directories(rsmap_sensors PUBLIC include .)
+target_include_directories(rsmap_sensors SYSTEM PUBLIC ${OPENCV_INCLUDE_DIR})
+target_link_libraries(rsmap_sensors PUBLIC rsmap::engine fmt::fmt ${opencv_libraries} PRIVATE yaml-cpp)
+rsmap_embed(rsmap_sensors ${PROJECT_SOURCE_DIR}/schema/schema.sql)

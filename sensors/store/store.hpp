@@ -1,0 +1,17 @@
+#pragma once
+
+#include <rsmap/database.hpp>
+
+#include "grid/occupancy_grid.hpp"
+
+namespace rsmap::sensors {
+
+/// Adds the grid and its primitives as the map `name`, and returns the map's id. A map of that name is replaced,
+/// and keeps its id. The caller provides the transaction.
+std::int64_t store_grid(Database& database, const std::string& name, const std::string& source,
+                        const OccupancyGrid& grid);
+
+/// An image of the grid's size in which each region has the value of `column` in its row of `primitive`.
+cv::Mat1i paint_regions(Database& database, std::int64_t map_id, cv::Size size, std::string_view column);
+
+}  // namespace rsmap::sensors
