@@ -1,0 +1,198 @@
+#include <algorithm>
+
+#include "building.hpp"
+#include "voronoi/disjoint_sets.hpp"
+
+namespace rsmap::simulator {
+namespace {
+
+/// The wall between two cells' floors. Its box is transposed if `swap`, so that it always runs along x.
+struct Wall {
+  int above;
+  int below;
+  cv::Rect2f box;
+  bool swap;
+  bool open = false;
+};
+
+class Builder {
+ public:
+  Builder(std::vector<Cell> cells, const Style& style, Random& random)
+      : building_{std::move(cells)}, style_(style), random_(random), reached_(building_.cells.size()) {}
+
+  Building build() {
+    inset_floors();
+    find_walls();
+    join_cells();
+    for (const Cell& cell : building_.cells) {
+      if (cell.use != Use::solid) building_.add(grown(cell.box, style_.wall_m / 2), Material::wall);
+    }
+    for (const Cell& cell : building_.cells) {
+      if (cell.use == Use::solid) continue;
+      if (random_.chance(style_.window)) add_windows(cell);
+      building_.add(cell.floor, Material::floor, cell.place);
+    }
+    for (const Wall& wall : walls_) {
+      if (wall.open) {
+        building_.add(transposed(wall.box, wall.swap), Material::floor, building_.cells[wall.above].place);
+      } else if (random_.chance(style_.glass_wall * (hallways(wall) > 0 ? 1 : 0.3F))) {
+        glaze(wall.box, wall.swap);
+      } else if (random_.chance(style_.faint_patch)) {
+        add_faint_patch(wall);
+      }
+    }
+    add_doors();
+    return std::move(building_);
+  }
+
+ private:
+  [[nodiscard]] int hallways(const Wall& wall) const {
+    return (building_.cells[wall.above].use == Use::hallway) + (building_.cells[wall.below].use == Use::hallway);
+  }
+
+  void inset_floors() {
+    // Built-in cupboards and ducts make some walls much thicker.
+    const float thick = random_.chance(0.3F) ? 0.3F : 0.03F;
+    for (Cell& cell : building_.cells) {
+      if (cell.use == Use::room && random_.chance(style_.locked)) cell.use = Use::solid;
+      cell.floor = grown(cell.box, -style_.wall_m / 2);
+      if (cell.use != Use::room || std::min(cell.box.width, cell.box.height) < 3) continue;
+      const auto extra = [&] { return random_.chance(thick) ? random_.between(0.1F, 0.5F) : 0; };
+      const cv::Point2f before{extra(), extra()};
+      const cv::Point2f after{extra(), extra()};
+      cell.floor = {cell.floor.tl() + before, cell.floor.br() - after};
+    }
+  }
+
+  void find_walls() {
+    const std::vector<Cell>& cells = building_.cells;
+    for (const bool swap : {false, true}) {
+      for (size_t i = 0; i < cells.size(); ++i) {
+        for (size_t j = 0; j < cells.size(); ++j) {
+          if (cells[i].use == Use::solid || cells[j].use == Use::solid) continue;
+          if (std::abs(transposed(cells[i].box, swap).br().y - transposed(cells[j].box, swap).y) > 0.01F) continue;
+          const cv::Rect2f a = transposed(cells[i].floor, swap);
+          const cv::Rect2f b = transposed(cells[j].floor, swap);
+          const float left = std::max(a.x, b.x);
+          const cv::Rect2f box(left, a.br().y, std::min(a.br().x, b.br().x) - left, b.y - a.br().y);
+          if (box.width > 0.8F) walls_.push_back({static_cast<int>(i), static_cast<int>(j), box, swap});
+        }
+      }
+    }
+    for (size_t i = walls_.size(); i > 1; --i) std::swap(walls_[i - 1], walls_[random_.below(i)]);
+  }
+
+  /// Leaves some walls out, which makes networks of hallways, and rooms that are not rectangles.
+  void join_cells() {
+    for (Wall& wall : walls_) {
+      const int hallway_count = hallways(wall);
+      wall.open = random_.chance(hallway_count == 2 ? 0.78F : hallway_count == 0 ? 0.04F : 0);
+      if (wall.open) link(wall);
+    }
+    for (size_t i = 0; i < building_.cells.size(); ++i)
+      building_.cells[i].place = reached_.find(static_cast<int>(i)) + 1;
+    for (Wall& wall : walls_) {
+      wall.open = wall.open || (hallways(wall) == 2 && reached_.find(wall.above) == reached_.find(wall.below));
+    }
+  }
+
+  void link(const Wall& wall) { reached_.absorb(reached_.find(wall.above), reached_.find(wall.below)); }
+
+  void add_doors() {
+    for (const int hallway_count : {2, 1, 0}) {
+      for (const Wall& wall : walls_) {
+        if (hallways(wall) != hallway_count || building_.cells[wall.above].place == building_.cells[wall.below].place)
+          continue;
+        const bool needed = reached_.find(wall.above) != reached_.find(wall.below);
+        if (!needed && !random_.chance(hallway_count == 2 ? 1 : hallway_count == 1 ? 0.2F : style_.side_door)) continue;
+        link(wall);
+        // A long room has a door in each stretch of its wall.
+        const int doors = random_.chance(0.6F) ? std::max(1, cvFloor(wall.box.width / random_.between(3.5F, 7))) : 1;
+        const float stretch = wall.box.width / doors;
+        for (int i = 0; i < doors; ++i) add_door(wall, wall.box.x + i * stretch, stretch);
+      }
+    }
+  }
+
+  void add_door(const Wall& wall, float start, float stretch) {
+    // Cubicles, kitchens and lounges have little or no wall in front.
+    const bool open_front = hallways(wall) == 1 && stretch < 5 && random_.chance(style_.open_front);
+    const bool wide = open_front || random_.chance(style_.wide_door);
+    float width = wide ? random_.log_between(1.3F, 3.4F) : style_.door_width_m * random_.log_between(0.9F, 1.12F);
+    width = std::min(width, std::max(0.7F, stretch * (hallways(wall) == 2 ? 0.7F : 0.8F)));
+    if (open_front) width = stretch * std::min(1.0F, random_.between(0.55F, 1.1F));
+    const float slack = stretch - width;
+    float offset = random_.between(0, slack);
+    if (random_.chance(0.55F)) {
+      offset = std::min(slack, random_.chance(0.3F) ? 0 : random_.between(0.05F, 0.6F));
+      if (random_.chance(0.5F)) offset = slack - offset;
+    }
+    const cv::Rect2f gap(start + offset, wall.box.y, width, wall.box.height);
+    const float half = gap.height / 2;
+    building_.add(transposed({gap.x, gap.y, width, half}, wall.swap), Material::doorway,
+                  building_.cells[wall.above].place);
+    building_.add(transposed({gap.x, gap.y + half, width, half}, wall.swap), Material::doorway,
+                  building_.cells[wall.below].place);
+    building_.doorways.push_back(transposed({gap.x, gap.y - 0.9F, width, gap.height + 1.8F}, wall.swap));
+    if (!wide && random_.chance(style_.door_leaf)) add_leaf(wall, gap, offset < slack / 2);
+  }
+
+  void add_leaf(const Wall& wall, cv::Rect2f gap, bool hinged_left) {
+    const bool opens_up = building_.cells[wall.above].use == Use::room;
+    const float angle = random_.between(1.0F, 2.0F);
+    const cv::Point2f hinge(hinged_left ? gap.x : gap.br().x, opens_up ? gap.y : gap.br().y);
+    const cv::Point2f leaf =
+        0.9F * gap.width * cv::Point2f(std::cos(angle) * (hinged_left ? 1 : -1), std::sin(angle) * (opens_up ? -1 : 1));
+    const cv::Point2f thickness(0.04F, 0);
+    Shape shape{{hinge, hinge + leaf, hinge + leaf + thickness, hinge + thickness}, Material::furniture};
+    for (cv::Point2f& corner : shape.outline) {
+      if (wall.swap) std::swap(corner.x, corner.y);
+    }
+    building_.shapes.push_back(shape);
+  }
+
+  /// Dark or shiny stretches of wall return as few beams as glass does.
+  void add_faint_patch(const Wall& wall) {
+    const float width = std::min(wall.box.width, random_.log_between(0.3F, 1.5F));
+    const float x = wall.box.x + random_.between(0, wall.box.width - width);
+    building_.add(transposed({x, wall.box.y, width, wall.box.height}, wall.swap), Material::glass);
+  }
+
+  /// Panes between posts.
+  void glaze(cv::Rect2f wall, bool swap) {
+    const float pane = random_.between(0.6F, 1.8F);
+    const float post = random_.log_between(0.06F, 1.0F);
+    for (float x = wall.x + post; x + pane < wall.br().x;) {
+      building_.add(transposed({x, wall.y, pane, wall.height}, swap), Material::glass);
+      x += pane + post;
+    }
+  }
+
+  void add_windows(const Cell& cell) {
+    for (const bool swap : {false, true}) {
+      const cv::Rect2f floor = transposed(cell.floor, swap);
+      const cv::Rect2f outer = grown(transposed(cell.box, swap), style_.wall_m / 2 + 0.03F);
+      for (const cv::Rect2f wall : {cv::Rect2f(floor.x, outer.y, floor.width, floor.y - outer.y),
+                                    cv::Rect2f(floor.x, floor.br().y, floor.width, outer.br().y - floor.br().y)}) {
+        const bool outward = std::ranges::none_of(building_.cells, [&](const Cell& other) {
+          return &other != &cell && (other.box & transposed(wall, swap)).area() > 0;
+        });
+        if (outward) glaze(wall, swap);
+      }
+    }
+  }
+
+  Building building_;
+  const Style& style_;
+  Random& random_;
+  sensors::DisjointSets reached_;
+  std::vector<Wall> walls_;
+};
+
+}  // namespace
+
+Building construct(std::vector<Cell> cells, const Style& style, Random& random) {
+  return Builder(std::move(cells), style, random).build();
+}
+
+}  // namespace rsmap::simulator
