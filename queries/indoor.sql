@@ -1,0 +1,346 @@
+-- The indoor model: from a map's Voronoi graph to its rooms, hallways and doors. schema.sql explains the columns.
+--
+--   1. `doorways` labels every passage and region from the geometry around it.
+--   2. Regions that surely belong together form parts, and `merging` joins parts by their shapes, in a few rounds.
+--   3. The parts become places, which `place_types` labels. Passages between them become connectors.
+--
+-- Text is one indicator for each value, so format('%d', 4 * ln(x)) cuts x into bins and lets a template learn any
+-- curve over it. Two values in one format() let it learn how they interact.
+-- tools/train-indoor runs this file with the lines that begin "--train" switched on.
+
+CREATE OR REPLACE DOMAIN place_type AS ('room', 'hallway', 'outside');
+-- A 'wall' is a hole in a wall, such as glass; 'furniture' and 'open' passages lie within one place.
+CREATE OR REPLACE DOMAIN passage_type AS ('open', 'furniture', 'door', 'wall');
+
+CREATE OR REPLACE VARIABLE region.type IN place_type;
+CREATE OR REPLACE VARIABLE passage.type IN passage_type;
+CREATE OR REPLACE VARIABLE place.type IN place_type;
+
+-- Working tables, which hold the latest run only.
+CREATE TABLE IF NOT EXISTS map_in_hand (map_id INTEGER PRIMARY KEY, usual_door_m);
+CREATE TABLE IF NOT EXISTS member (region_id INTEGER PRIMARY KEY, part_id INTEGER NOT NULL);
+CREATE INDEX IF NOT EXISTS member_by_part ON member (part_id);
+CREATE TABLE IF NOT EXISTS part (
+  round INTEGER, id INTEGER, map_id INTEGER, place_id INTEGER, true_place INTEGER,
+  area_m2, outline_m, frontier_m, clearance_m, x, y, var_x, var_y, cov_xy,
+  hallway, outside, clutter, unseen, view_m2, view_length_m, view_width_m, doors, exits_m,
+  -- The sides of the rectangle that has the same spread.
+  length_m AS (sqrt(6 * (var_x + var_y + sqrt(pow(var_x - var_y, 2) + 4 * cov_xy * cov_xy)))) STORED,
+  breadth_m AS (12 * sqrt(var_x * var_y - cov_xy * cov_xy) / length_m) STORED,
+  PRIMARY KEY (id, round));
+CREATE INDEX IF NOT EXISTS part_by_place ON part (place_id);
+-- part1 is the smaller.
+CREATE TABLE IF NOT EXISTS border (
+  round INTEGER, part1 INTEGER, part2 INTEGER, divides INTEGER,
+  passages, open_m, widest_m, wall_m, mean_p, least_p, most_p, door_p, sight_m4, joint_fill, rival_p,
+  PRIMARY KEY (round, part1, part2));
+CREATE OR REPLACE VARIABLE border.divides BOOLEAN;
+DELETE FROM map_in_hand;
+DELETE FROM part;
+DELETE FROM border;
+
+------------------------------------------------------------------------------------------------------------------------
+-- 1. Doorways
+
+CREATE OR REPLACE TEMPLATE passage_shape AS
+  SELECT p.type, p.bypassed,
+         format('%d %d', p.narrowest, 5 * ln(p.width_m * 10 + 1)) AS width,
+         format('%d', min(10 * p.clearance_m / (p.width_m + 0.1), 5)) AS room_at_middle,
+         format('%d %d', 7 * sqrt(p.skew), 1.5 * ln(p.width_m * 2 + 1)) AS skew,
+         format('%d', 7 * sqrt(p.wall_skew)) AS wall_skew,
+         format('%d %d', 4 * p.clutter, p.width_m > 1.3) AS clutter,
+         format('%d %d', 8 * p.line_wall, p.wall_skew < 0.1) AS line_wall,
+         format('%d %d', 5 * sqrt(p.wall_on_cut), p.skew < 0.1) AS wall_on_cut,
+         format('%d', 4 * sqrt(p.unseen)) AS unseen,
+         format('%d', 3 * ln(p.detour_m + 1)) AS detour
+  FROM passage p;
+
+CREATE OR REPLACE TEMPLATE passage_sides AS
+  SELECT p.type,
+         format('%d %d', s.side, 2 * ln(s.basin_m2 + 1)) AS basin,
+         format('%d %d', s.side, min(5 * ln(2 * s.basin_clearance_m / (p.width_m + 0.1) + 0.3), 8)) AS widening,
+         format('%d %d', s.side, 3 * ln(s.depth_m + 1)) AS depth,
+         format('%d', min(4 * ln(s.near_breadth_m / (p.width_m + 0.1) + 0.5), 8)) AS near_breadth,
+         format('%d', min(4 * ln(s.mid_breadth_m / (p.width_m + 0.1) + 0.5), 8)) AS mid_breadth,
+         format('%d %d', 2 * ln(s.far_breadth_m + 1), 1.5 * ln(s.bare_depth_m + 1)) AS far_breadth,
+         format('%d', 4 * min(max(s.shoulder_m + 0.6, 0), 2)) AS shoulder,
+         format('%d', min(5 * s.clearance_m / (p.width_m + 0.1), 8)) AS clearance,
+         format('%d', 4 * ln(s.bare_breadth_m / (s.mid_breadth_m + 0.1) + 0.5)) AS furniture_beside,
+         format('%d %d', s.side, 2 * ln(s.view_m2 + 1)) AS view_area,
+         format('%d %d', s.side, 8 * sqrt(s.view_through)) AS view_through,
+         format('%d', 6 * sqrt(s.clutter)) AS clutter
+  FROM passage p JOIN passage_side s ON s.passage_id = p.id;
+
+CREATE OR REPLACE TEMPLATE passage_jambs AS
+  SELECT p.type,
+         format('%d %d', j.jamb, 5 * j.near_wall) AS near_wall,
+         format('%d %d %d', j.jamb, 3.9 * j.mid_wall, 2.9 * j.cross_wall_least) AS mid_wall,
+         format('%d %d', j.jamb, 7 * j.far_wall) AS far_wall,
+         format('%d %d', 2 * ln(4 * j.solid_m + 1), 1.5 * ln(5 * j.thickness_m + 1)) AS solid,
+         format('%d %d', 3.9 * j.cross_wall_least, 3.9 * j.cross_wall_most) AS cross_wall,
+         format('%d %d', j.jamb, 10 * j.near_floor) AS near_floor,
+         format('%d %d', j.jamb, 10 * j.far_floor) AS far_floor,
+         format('%d', 4 * j.seen) AS seen,
+         format('%d', 3 * ln(j.obstacle_m + 1)) AS obstacle
+  FROM passage p JOIN passage_jamb j ON j.passage_id = p.id;
+
+CREATE OR REPLACE TEMPLATE region_shape AS
+  SELECT r.type,
+         format('%d', 2 * ln(r.area_m2 + 1)) AS area,
+         format('%d', 6 * ln(r.clearance_m + 1)) AS clearance,
+         format('%d', 6 * r.frontier_m / (r.wall_m + r.frontier_m + 0.01)) AS frontier,
+         format('%d %d', 6 * sqrt(r.clutter), r.area_m2 > 3) AS clutter,
+         format('%d', 8 * sqrt(r.unseen)) AS unseen,
+         format('%d', 2 * ln(r.view_m2 + 1)) AS view_area,
+         format('%d %d', 3 * ln(r.view_length_m + 1), 3 * ln(r.view_width_m + 1)) AS view_shape,
+         format('%d', 8 * r.view_walled) AS view_walled
+  FROM region r;
+
+-- A hallway does not turn into a room without a door.
+CREATE OR REPLACE TEMPLATE either_side AS
+  SELECT p.type, a.type, b.type, ln(p.width_m + 0.1) AS width
+  FROM passage p JOIN region a ON a.id = p.region1 JOIN region b ON b.id = p.region2;
+
+CREATE OR REPLACE MODEL doorways AS (passage_shape, passage_sides, passage_jambs, region_shape, either_side);
+
+------------------------------------------------------------------------------------------------------------------------
+-- 2. Merging
+
+CREATE OR REPLACE TEMPLATE border_shape AS
+  SELECT e.divides,
+         ln((e.mean_p + 0.01) / (1.01 - e.mean_p)) AS mean_odds,
+         format('%d', 8 * e.mean_p) AS mean_p,
+         format('%d', 6 * e.least_p) AS least_p,
+         format('%d %d', 4 * e.most_p, min(e.passages, 3)) AS most_p,
+         format('%d', 6 * e.door_p) AS door_p,
+         format('%d %d', 4 * (1 + e.mean_p - e.rival_p), min(ln(a.area_m2 + 1), 2)) AS rival,
+         ln(0.01 + e.sight_m4 / a.area_m2 / min(b.area_m2, 25)) AS sight,
+         format('%d %d', 7 * sqrt(min(e.sight_m4 / a.area_m2 / min(b.area_m2, 25), 1)), b.hallway > 0.5) AS sight_share,
+         format('%d', 5 * ln(e.open_m + 1)) AS open_length,
+         format('%d', min(8 * abs(ln((e.widest_m + 0.05) / m.usual_door_m)), 6)) AS unusual_width,
+         format('%d', 3 * ln(e.wall_m + 1)) AS wall_length,
+         format('%d', 8 * e.open_m / (e.open_m + e.wall_m + 0.01)) AS open_share,
+         format('%d', 14 * sqrt(e.open_m / (a.outline_m + a.exits_m + 0.1))) AS outline_share,
+         format('%d', min(6 * e.widest_m / (2 * a.clearance_m), 8)) AS narrowing1,
+         format('%d', min(6 * e.widest_m / (2 * b.clearance_m), 8)) AS narrowing2,
+         format('%d %d', 3 * ln(a.area_m2 + 1), e.passages > 0) AS area1,
+         format('%d %d', 1.5 * ln(b.area_m2 + 1), b.hallway > 0.5) AS area2,
+         format('%d', 8 * ln(a.breadth_m + 1)) AS breadth1,
+         format('%d', 10 * a.area_m2 / (a.length_m * a.breadth_m)) AS fill1,
+         format('%d %d', 10 * e.joint_fill, b.hallway > 0.5) AS joint_fill,
+         format('%d %d', 20 * min(max(e.joint_fill - b.area_m2 / (b.length_m * b.breadth_m) + 0.3, 0), 0.45),
+                         4 * a.area_m2 > b.area_m2) AS fill_gain,
+         format('%d %d', 3.9 * a.hallway, 3.9 * b.hallway) AS hallways,
+         format('%d %d', 2.9 * a.outside, 2.9 * b.outside) AS outsides,
+         format('%d %d %d', min(a.doors - e.door_p + 0.5, 2), min(b.doors - e.door_p + 0.5, 2), b.hallway > 0.5) AS other_doors,
+         format('%d', 5 * a.frontier_m / (a.outline_m + 0.01)) AS frontier1,
+         format('%d', min(3 * ln(a.view_m2 / a.area_m2 + 0.5), 8)) AS view1,
+         format('%d', min(4 * ln(b.view_m2 / b.area_m2 + 1), 8)) AS view2,
+         format('%d %d', 4 * sqrt(a.clutter), 4 * sqrt(b.clutter)) AS clutter
+  FROM border e
+  JOIN part a ON a.round = e.round AND a.id = e.part1
+  JOIN part b ON b.round = e.round AND b.id = e.part2
+  JOIN map_in_hand m ON m.map_id = a.map_id;
+
+CREATE OR REPLACE MODEL absorbing AS (border_shape);
+CREATE OR REPLACE MODEL merging AS (border_shape);
+
+------------------------------------------------------------------------------------------------------------------------
+-- 3. Place types
+
+CREATE OR REPLACE TEMPLATE place_shape AS
+  SELECT p.type, s.hallway, s.outside,
+         format('%d', 2 * ln(s.area_m2 + 1)) AS area,
+         format('%d', 4 * ln(s.length_m / s.breadth_m)) AS elongation,
+         format('%d', 4 * ln(s.view_length_m / s.view_width_m + 0.5)) AS view_elongation,
+         format('%d', 4 * ln(s.view_width_m + 1)) AS view_width,
+         format('%d %d', 2.5 * ln(s.doors + 1), s.exits_m > 0) AS doors,
+         format('%d', 12 * sqrt(s.doors / (s.outline_m + 1))) AS door_density,
+         format('%d', 6 * s.frontier_m / (s.outline_m + 0.01)) AS frontier,
+         format('%d', 8 * sqrt(s.clutter)) AS clutter,
+         format('%d', 6 * sqrt(s.unseen)) AS unseen
+  FROM place p JOIN part s ON s.place_id = p.id;
+
+CREATE OR REPLACE MODEL place_types AS (place_shape);
+
+------------------------------------------------------------------------------------------------------------------------
+-- From labels to parts
+
+DROP TABLE IF EXISTS temp.passage_belief;
+CREATE TEMP TABLE passage_belief (id INTEGER PRIMARY KEY, map_id, region1, region2, width_m, divides, door);
+DROP TABLE IF EXISTS temp.region_belief;
+CREATE TEMP TABLE region_belief (id INTEGER PRIMARY KEY, hallway, outside);
+-- Pairs of parts to join, or of regions before the first round.
+DROP TABLE IF EXISTS temp.joining;
+CREATE TEMP TABLE joining (a, b);
+
+-- What lies between two parts, once from each side.
+DROP TABLE IF EXISTS temp.contact;
+CREATE TEMP TABLE contact (
+  part1 INTEGER, part2 INTEGER, passages, open_m, widest_m, wall_m, mean_p, least_p, most_p, door_p, sight_m4,
+  PRIMARY KEY (part1, part2));
+
+-- Inserting a round's number here carries out the joins, then measures the new parts and their borders.
+DROP TABLE IF EXISTS temp.new_round;
+CREATE TEMP TABLE new_round (round, parts);
+CREATE TEMP TRIGGER begin_round AFTER INSERT ON new_round BEGIN
+  REPLACE INTO member
+  SELECT region_id, component FROM connected_components((SELECT graph(a, b) FROM joining)) CROSS JOIN member ON part_id = node;
+  DELETE FROM joining;
+
+  DELETE FROM contact;
+  INSERT INTO contact
+  SELECT min(a.part_id, b.part_id), max(a.part_id, b.part_id), count(width_m), total(width_m), coalesce(max(width_m), 0),
+         total(wall_m), coalesce(sum(divides * width_m) / sum(width_m), 1), coalesce(min(divides), 1),
+         coalesce(max(divides), 1), coalesce(max(door), 0), total(m4)
+  FROM (SELECT region1, region2, width_m, 0 AS wall_m, divides, door, 0 AS m4 FROM passage_belief
+        UNION ALL
+        SELECT region1, region2, NULL, length_m, NULL, NULL, 0 FROM member CROSS JOIN shared_wall ON region1 = region_id
+        UNION ALL
+        SELECT region1, region2, NULL, 0, NULL, NULL, m4 FROM member CROSS JOIN sight ON region1 = region_id) c
+  CROSS JOIN member a ON a.region_id = c.region1 CROSS JOIN member b ON b.region_id = c.region2
+  WHERE a.part_id <> b.part_id GROUP BY 1, 2 HAVING count(width_m) OR total(wall_m);
+  INSERT INTO contact
+  SELECT part2, part1, passages, open_m, widest_m, wall_m, mean_p, least_p, most_p, door_p, sight_m4 FROM contact;
+
+  INSERT INTO part (round, id, map_id, area_m2, outline_m, frontier_m, clearance_m, x, y, var_x, var_y, cov_xy,
+                    hallway, outside, clutter, unseen, view_m2, view_length_m, view_width_m, doors, exits_m)
+  SELECT new.round, part_id, map_id, total_m2, sum(wall_m + frontier_m), sum(frontier_m), max(clearance_m), x, y,
+         sum(share * (var_x + pow(mean_x - x, 2))), sum(share * (var_y + pow(mean_y - y, 2))),
+         sum(share * (cov_xy + (mean_x - x) * (mean_y - y))),
+         sum(share * hallway), sum(share * outside), sum(share * clutter), sum(share * unseen),
+         sum(share * view_m2), sum(share * view_length_m), sum(share * view_width_m),
+         (SELECT total(door_p) FROM contact WHERE part1 = part_id), (SELECT total(open_m) FROM contact WHERE part1 = part_id)
+  FROM (SELECT *, area_m2 / total_m2 AS share
+        FROM (SELECT part_id, sum(area_m2) AS total_m2,
+                     sum(area_m2 * mean_x) / sum(area_m2) AS x, sum(area_m2 * mean_y) / sum(area_m2) AS y
+              FROM member CROSS JOIN region ON id = region_id GROUP BY part_id)
+        CROSS JOIN member USING (part_id) CROSS JOIN region ON id = region_id CROSS JOIN region_belief USING (id))
+  GROUP BY part_id;
+
+  INSERT INTO border
+  SELECT new.round, part1, part2, NULL, passages, open_m, widest_m, wall_m, mean_p, least_p, most_p, door_p, sight_m4,
+         -- How nearly the two together fill a rectangle.
+         (a.area_m2 + b.area_m2) / (12 * sqrt(
+           (w * a.var_x + (1 - w) * (b.var_x + w * dx * dx)) * (w * a.var_y + (1 - w) * (b.var_y + w * dy * dy))
+           - pow(w * a.cov_xy + (1 - w) * (b.cov_xy + w * dx * dy), 2))),
+         (SELECT coalesce(min(mean_p), 1) FROM contact o WHERE o.part1 = c.part1 AND o.part2 <> c.part2)
+  FROM (SELECT contact.*, a.area_m2 / (a.area_m2 + b.area_m2) AS w, a.x - b.x AS dx, a.y - b.y AS dy
+        FROM contact CROSS JOIN part a ON a.round = new.round AND a.id = part1
+                     CROSS JOIN part b ON b.round = new.round AND b.id = part2) c
+  CROSS JOIN part a ON a.round = new.round AND a.id = part1
+  CROSS JOIN part b ON b.round = new.round AND b.id = part2
+  WHERE (a.area_m2, a.id) < (b.area_m2, b.id) AND CASE new.parts WHEN 'connected' THEN passages > 0 WHEN 'small' THEN a.area_m2 < 2.5 END;
+
+  -- Annotated maps say which borders truly divide.
+  UPDATE part SET true_place = t.place
+  FROM (SELECT part_id, place, max(area_m2)
+        FROM (SELECT part_id, place, sum(area_m2) AS area_m2
+              FROM member JOIN annotation ON primitive_id = region_id JOIN region ON id = region_id GROUP BY 1, 2)
+        GROUP BY part_id) t
+  WHERE round = new.round AND id = t.part_id;
+  UPDATE border SET divides = (SELECT true_place FROM part WHERE round = new.round AND id = part1)
+                           <> (SELECT true_place FROM part WHERE round = new.round AND id = part2)
+  WHERE round = new.round;
+END;
+
+-- A part joins at most one larger part in a round, so a sliver in a doorway cannot bridge two rooms.
+DROP VIEW IF EXISTS temp.best_join;
+CREATE TEMP VIEW best_join AS
+  SELECT part1, part2, max(p) AS p, sum(p) AS any_p FROM belief_border_divides
+  WHERE round = (SELECT max(round) FROM new_round) AND label = 0 GROUP BY part1;
+
+------------------------------------------------------------------------------------------------------------------------
+-- The procedure, for the maps in map_in_hand
+
+--train INSERT INTO map_in_hand (map_id) SELECT DISTINCT map_id FROM annotation JOIN primitive ON id = primitive_id;
+--train UPDATE region SET type = a.type FROM annotation a WHERE primitive_id = id;
+--train UPDATE passage SET type = a.type FROM annotation a WHERE primitive_id = id;
+--train LEARN doorways WITH (method = 'likelihood', prior_variance = 0.3, iterations = 80);
+--train UPDATE region SET type = NULL;
+--train UPDATE passage SET type = NULL;
+INFER doorways WHERE map_id IN (SELECT m.map_id FROM map_in_hand m);
+
+INSERT INTO passage_belief
+SELECT id, map_id, region1, region2, width_m,
+       coalesce(sum(p * (label IN ('door', 'wall'))), type IN ('door', 'wall')), coalesce(sum(p * (label = 'door')), type = 'door')
+FROM map_in_hand JOIN passage USING (map_id) LEFT JOIN belief_passage_type USING (id) GROUP BY id;
+INSERT INTO region_belief
+SELECT id, coalesce(sum(p * (label = 'hallway')), type = 'hallway'), coalesce(sum(p * (label = 'outside')), type = 'outside')
+FROM map_in_hand JOIN region USING (map_id) LEFT JOIN belief_region_type USING (id) GROUP BY id;
+UPDATE map_in_hand SET usual_door_m = 1;
+UPDATE map_in_hand SET usual_door_m = d.width_m
+FROM (SELECT map_id, exp(sum(pow(door, 4) * ln(width_m + 0.05)) / (1 + sum(pow(door, 4)))) AS width_m
+      FROM passage_belief GROUP BY map_id) d
+WHERE d.map_id = map_in_hand.map_id;
+
+DELETE FROM member;
+INSERT INTO member SELECT id, id FROM region_belief;
+INSERT INTO joining SELECT region1, region2 FROM passage_belief WHERE divides < 0.04;
+
+-- The surest joins go first, so that the doubtful ones are judged between nearly whole places.
+INSERT INTO new_round VALUES (1, 'connected');
+--train LEARN merging WITH (prior_variance = 0.3, iterations = 80);
+INFER merging WHERE round = 1 HIDING (border.divides);
+INSERT INTO joining SELECT part1, part2 FROM best_join WHERE p > 0.85;
+
+INSERT INTO new_round VALUES (2, 'connected');
+INFER merging WHERE round = 2 HIDING (border.divides);
+INSERT INTO joining SELECT part1, part2 FROM best_join WHERE p > 0.75;
+
+INSERT INTO new_round VALUES (3, 'connected');
+--train LEARN merging WITH (prior_variance = 0.3, iterations = 80);
+INFER merging WHERE round = 3 HIDING (border.divides);
+INSERT INTO joining SELECT part1, part2 FROM best_join WHERE p > 0.6;
+
+-- A scrap may surely belong to some neighbour without it being clear to which.
+INSERT INTO new_round VALUES (4, 'small');
+--train LEARN absorbing WHERE round = 4 WITH (prior_variance = 0.3, iterations = 80);
+INFER absorbing WHERE round = 4 HIDING (border.divides);
+INSERT INTO joining SELECT part1, part2 FROM best_join WHERE any_p > 0.4;
+INSERT INTO new_round VALUES (5, NULL);
+
+UPDATE part SET place_id = n.place_id
+FROM (SELECT id, (SELECT coalesce(max(id), 0) FROM place) + row_number() OVER (ORDER BY id) AS place_id
+      FROM part WHERE round = 5) n
+WHERE round = 5 AND part.id = n.id;
+UPDATE primitive SET place_id = part.place_id FROM member, part
+WHERE region_id = primitive.id AND round = 5 AND part.id = part_id;
+INSERT INTO place (id, map_id, x, y, area_m2)
+SELECT place_id, map_id, x, y, area_m2
+FROM (SELECT place_id, p.map_id, x, y, sum(area_m2) AS area_m2, max(clearance_m)
+      FROM member JOIN region r ON r.id = region_id JOIN primitive p ON p.id = region_id GROUP BY place_id);
+
+--train UPDATE place SET type = iif(place.area_m2 < 1.2, 'outside', t.type) FROM (
+--train   SELECT place_id, type, max(area_m2) AS most FROM (
+--train     SELECT place_id, a.type, sum(area_m2) AS area_m2
+--train     FROM annotation a JOIN region r ON r.id = primitive_id JOIN primitive p ON p.id = primitive_id GROUP BY 1, 2)
+--train   GROUP BY place_id) t
+--train WHERE id = t.place_id;
+--train LEARN place_types WITH (prior_variance = 0.3);
+--train -- Losing a room is worse than keeping a fan of rays.
+--train UPDATE rs_weight SET value = value - 1.5 WHERE (template, labels, feature) = ('place_shape', '["outside"]', 'bias');
+INFER place_types WHERE map_id IN (SELECT m.map_id FROM map_in_hand m);
+
+-- Floor seen through a window is no place, nor is a pocket behind furniture.
+UPDATE primitive SET place_id = NULL WHERE place_id IN (SELECT id FROM inferred_place WHERE type = 'outside');
+DELETE FROM place WHERE id IN (SELECT id FROM inferred_place WHERE type = 'outside');
+DELETE FROM inferred_place WHERE id NOT IN (SELECT id FROM place);
+DELETE FROM belief_place_type WHERE id NOT IN (SELECT id FROM place);
+
+-- Where two places meet, a passage connects them, unless it is a crack or likely a hole in the wall.
+INSERT INTO connector (id, map_id, place1, place2, type, x, y, width_m)
+SELECT b.id, b.map_id, min(r1.place_id, r2.place_id), max(r1.place_id, r2.place_id),
+       iif(b.width_m < 2.2 AND b.door > 0.05, 'door', 'opening'), p.x, p.y, b.width_m
+FROM passage_belief b
+JOIN primitive p ON p.id = b.id JOIN primitive r1 ON r1.id = b.region1 JOIN primitive r2 ON r2.id = b.region2
+WHERE r1.place_id <> r2.place_id AND b.divides - b.door < max(b.door, 0.3) AND (b.width_m > 0.55 OR b.door > 0.5);
+
+-- Each door is also an object, which belongs to the room rather than the hallway.
+INSERT INTO object (id, map_id, type, place_id, x, y, yaw, width_m)
+SELECT c.id, c.map_id, 'door', iif(p.type = 'room', place1, place2), c.x, c.y, yaw, c.width_m
+FROM map_in_hand JOIN connector c USING (map_id) JOIN passage USING (id) JOIN inferred_place p ON p.id = place1
+WHERE c.type = 'door';
+UPDATE connector SET object_id = id WHERE map_id IN (SELECT map_id FROM map_in_hand) AND type = 'door';
+UPDATE primitive SET object_id = id
+WHERE id IN (SELECT object_id FROM map_in_hand JOIN connector USING (map_id));

@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "mapping/office_files.hpp"
+
+using rsmap::test::contains;
+using rsmap::test::OfficeFiles;
+
+namespace {
+
+const std::string bin = std::filesystem::path(RSMAP_COMMAND).parent_path();
+
+}  // namespace
+
+TEST_CASE_FIXTURE(OfficeFiles, "the weights decide, and a model file can change them") {
+  write("halls.sql", R"(UPDATE rs_weight SET value = 100
+                        WHERE template = 'place_shape' AND labels = '["hallway"]' AND feature = 'bias';)");
+  CHECK(contains(map({"--model", "halls.sql"}).out, "has 5 hallways"));
+  CHECK(contains(map().out, "4 rooms, 1 hallway"));
+}
+
+TEST_CASE_FIXTURE(OfficeFiles, "the shipped query file and an exported model can be handed back") {
+  CHECK(contains(map({"--model", RSMAP_SOURCE_DIR "/queries/indoor.sql"}).out, "4 rooms, 1 hallway, 4 doors"));
+  rows("EXPORT MODEL doorways TO 'exported.sql'");
+  CHECK(contains(map({"--model", "exported.sql"}).out, "4 rooms, 1 hallway, 4 doors"));
+}
+
+TEST_CASE_FIXTURE(OfficeFiles, "an edited model is retrained and used") {
+  std::ifstream shipped(RSMAP_SOURCE_DIR "/queries/indoor.sql");
+  std::string model(std::istreambuf_iterator<char>(shipped), {});
+  const std::string start = "SELECT p.type, s.hallway,";
+  model.replace(model.find(start), start.size(), start + " s.length_m AS my_length,");
+  write("edited.sql", model);
+  const std::string train = fmt::format("'{}/tools/train-indoor' '{}' -o '{}' --count 8 --bin '{}' >/dev/null",
+                                        RSMAP_SOURCE_DIR, path("edited.sql"), path("trained.sql"), bin);
+  REQUIRE(std::system(train.c_str()) == 0);
+  CHECK(contains(map({"--model", "trained.sql"}).out, "4 rooms"));
+  CHECK(rows("SELECT count(*) FROM rs_weight WHERE feature = 'my_length' AND value <> 0") == "3\n");
+}
+
+TEST_CASE_FIXTURE(OfficeFiles, "the simulator repeats itself, and its sample's rooms are found") {
+  for (const char* folder : {"a", "b"}) {
+    REQUIRE(std::system(fmt::format("'{}/rsmap-simulate' --sample '{}'", bin, path(folder)).c_str()) == 0);
+  }
+  CHECK(read("a/building.pgm") == read("b/building.pgm"));
+  REQUIRE(rsmap({"map", "a/building.yaml", "-o", "map.db", "--labels", "labels.png"}).status == 0);
+
+  const cv::Mat1w found = cv::imread(path("labels.png"), cv::IMREAD_UNCHANGED);
+  const cv::Mat1w truth = cv::imread(path("a/true_places.png"), cv::IMREAD_UNCHANGED);
+  cv::RNG random(1);
+  int together = 0;
+  int agreed = 0;
+  while (together < 2000) {
+    const cv::Point a{random.uniform(0, found.cols), random.uniform(0, found.rows)};
+    const cv::Point b{random.uniform(0, found.cols), random.uniform(0, found.rows)};
+    if (found(a) == 0 || found(b) == 0 || (found(a) != found(b) && truth(a) != truth(b))) continue;
+    ++together;
+    agreed += found(a) == found(b) && truth(a) == truth(b);
+  }
+  CHECK(agreed > 1400);
+}

@@ -1,0 +1,100 @@
+#include "map_command.hpp"
+
+#include <fmt/core.h>
+
+#include <list>
+#include <set>
+
+#include "grid/read.hpp"
+#include "model.hpp"
+#include "pending_image.hpp"
+#include "picture.hpp"
+#include "store/schema.hpp"
+#include "store/store.hpp"
+
+namespace rsmap::mapping {
+namespace {
+
+namespace fs = std::filesystem;
+
+void warn(const std::string& message) { fmt::print(stderr, "warning: {}\n", message); }
+
+void refuse_overwriting(const Request& request, const fs::path& image) {
+  std::set<fs::path> used{fs::weakly_canonical(request.input), fs::weakly_canonical(image)};
+  if (!request.model.empty()) used.insert(fs::weakly_canonical(request.model));
+  for (const std::string& output : {request.database, request.picture, request.labels}) {
+    if (!output.empty() && !used.insert(fs::weakly_canonical(fs::absolute(output))).second) {
+      throw WrongCall(fmt::format("{} would be overwritten: each output needs a file of its own", output));
+    }
+  }
+}
+
+/// Mapping a file again replaces its map. So many files are called map.yaml that the name alone must not.
+std::string default_name(Database& database, const fs::path& source) {
+  Statement same_file = database.prepare("SELECT name FROM map WHERE source = ? ORDER BY id");
+  if (same_file.with(source.string()).step()) return same_file.text(0);
+  Statement taken = database.prepare("SELECT 1 FROM map WHERE name = ?");
+  std::string name = source.stem().string();
+  for (int copy = 2; taken.with(name).step(); ++copy) name = fmt::format("{}-{}", source.stem().string(), copy);
+  return name;
+}
+
+cv::Mat1w as_label_image(const cv::Mat1i& places) {
+  if (!cv::checkRange(places, true, nullptr, 0, 65536)) {
+    throw Error("this database's place ids have outgrown the 16 bits of --labels: map into a new database");
+  }
+  cv::Mat1w labels;
+  places.convertTo(labels, CV_16U);
+  return labels;
+}
+
+std::string summary(Database& database, std::int64_t map_id) {
+  Statement counts = database.prepare(R"(
+    SELECT group_concat(count || ' ' || type || iif(count = 1, '', 's'), ', ') FROM (
+      SELECT * FROM (SELECT count(*) AS count, type FROM inferred_place WHERE map_id = ?1 GROUP BY type ORDER BY 1 DESC)
+      UNION ALL SELECT count(*), type FROM connector WHERE map_id = ?1 GROUP BY type))");
+  counts.with(map_id).step();
+  return counts.is_null(0) ? "no places" : counts.text(0);
+}
+
+void map_into_database(const Request& request, const sensors::OccupancyGrid& grid) {
+  Database database(request.database);
+  database.on_warning(warn);
+  // Closing the database before COMMIT rolls everything back.
+  database.execute("BEGIN IMMEDIATE");
+  sensors::create_schema(database);
+  const fs::path source = fs::canonical(request.input);
+  const std::string name = request.name.empty() ? default_name(database, source) : request.name;
+  const std::int64_t map_id = sensors::store_grid(database, name, source.string(), grid);
+  run_model(database, map_id, request.model);
+
+  std::list<PendingImage> images;
+  if (!request.labels.empty() || !request.picture.empty()) {
+    const cv::Mat1i places = sensors::paint_regions(database, map_id, grid.cells.size(), "place_id");
+    if (!request.labels.empty()) images.emplace_back(request.labels, as_label_image(places));
+    if (!request.picture.empty()) images.emplace_back(request.picture, draw_picture(database, map_id, grid, places));
+  }
+  const std::string found = summary(database, map_id);
+  database.execute("COMMIT");
+  for (PendingImage& image : images) image.publish();
+  fmt::print("{}: map {} '{}' has {}\n", request.database, map_id, name, found);
+}
+
+}  // namespace
+
+void run_map_command(const Request& request) {
+  if (request.database.empty()) throw WrongCall("-o needs the path of a database");
+  const sensors::GridFile file = sensors::read_grid(request.input, request.resolution_m, warn);
+  refuse_overwriting(request, file.image);
+  const bool existed = fs::exists(fs::symlink_status(request.database));
+  try {
+    map_into_database(request, file.grid);
+  } catch (...) {
+    // After the rollback a new database is empty, unless another run has filled it meanwhile.
+    std::error_code ignored;
+    if (!existed && fs::file_size(request.database, ignored) == 0) fs::remove(request.database, ignored);
+    throw;
+  }
+}
+
+}  // namespace rsmap::mapping

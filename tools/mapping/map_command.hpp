@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <rsmap/error.hpp>
+#include <string>
+
+namespace rsmap::mapping {
+
+/// The arguments of `rsmap map`. A string is empty if it was not given.
+struct Request {
+  std::string input;
+  std::string database;
+  std::optional<double> resolution_m;
+  std::string name;
+  std::string model;
+  std::string picture;
+  std::string labels;
+};
+
+/// The arguments themselves are at fault.
+class WrongCall : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Either does all that was asked and prints a summary, or throws and leaves every file as it was.
+void run_map_command(const Request& request);
+
+}  // namespace rsmap::mapping
