@@ -19,7 +19,7 @@ constexpr std::array table_definitions{
     "rs_weight (model TEXT NOT NULL COLLATE NOCASE, template TEXT NOT NULL COLLATE NOCASE, labels TEXT NOT NULL,\n"
     "  feature TEXT NOT NULL, value REAL NOT NULL, PRIMARY KEY (model, template, labels, feature)) WITHOUT ROWID",
     "rs_run (model TEXT PRIMARY KEY COLLATE NOCASE, status TEXT, variables INTEGER, cliques INTEGER, sweeps INTEGER,\n"
-    "  log_z REAL, log_score REAL, unroll_s REAL, solve_s REAL, write_s REAL)",
+    "  log_z REAL, log_score REAL, unroll_s REAL, solve_s REAL, write_s REAL, sampling_error REAL)",
     "rs_world (model TEXT COLLATE NOCASE, rank INTEGER, log_score REAL, PRIMARY KEY (model, rank)) WITHOUT ROWID",
     "rs_result (name TEXT PRIMARY KEY COLLATE NOCASE, source TEXT NOT NULL COLLATE NOCASE, columns TEXT NOT NULL)"};
 

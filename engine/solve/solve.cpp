@@ -100,6 +100,7 @@ Solution find_best_worlds(const Tables& tables, const Evidence& evidence, int co
 
 Solution solve(const Network& network, Weights weights, const Conditioning& given, const Question& question,
                const SolveOptions& options) {
+  if (question.kind == Question::Kind::samples || options.method >= Method::gibbs) fail("there is no sampler yet");
   const FactorGraph graph(network, given);
   const Tables tables(graph, weights);
   const double constant = tables.constant(question.kind == Question::Kind::marginals ? Reduction::sum : Reduction::max);

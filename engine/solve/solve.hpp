@@ -8,7 +8,7 @@
 namespace rsmap {
 
 struct Question {
-  enum class Kind { marginals, best_worlds };
+  enum class Kind { marginals, best_worlds, samples };
 
   Kind kind = Kind::marginals;
   int world_count = 1;
@@ -16,11 +16,11 @@ struct Question {
 
 struct Solution {
   Outcome outcome;
-  /// After a question for marginals: the probabilities of each unknown variable's labels start at
+  /// Empty after a question for the best worlds. The probabilities of each unknown variable's labels start at
   /// probabilities[first_label[variable]].
   Buffer<double> probabilities;
   std::vector<size_t> first_label;
-  /// Best first, with a label for every variable of the network, known or not.
+  /// Best first, or samples in the order drawn, with a label for every variable of the network, known or not.
   std::vector<World> worlds;
 };
 

@@ -26,19 +26,22 @@ Result infer(Context& context, Node& statement) {
   run_solver(options, unrolled, [&] { solution = solve(unrolled.network, weights, {evidence}, question, solving); });
   const double solve_s = watch.lap_s();
 
-  write_results(context.catalog, unrolled, solution,
-                {all_beliefs && question.kind == Question::Kind::marginals, statement.has("TOP")});
+  write_results(
+      context.catalog, unrolled, solution,
+      {all_beliefs && question.kind != Question::Kind::best_worlds, statement.has("TOP") || statement.has("SAMPLES")});
   const Outcome& outcome = solution.outcome;
   std::vector<Value> row{describe(outcome.status),
                          static_cast<std::int64_t>(std::count(evidence.begin(), evidence.end(), unknown)),
                          static_cast<std::int64_t>(unrolled.network.clique_count()),
                          std::int64_t{outcome.sweeps},
                          outcome.log_z ? Value(*outcome.log_z) : nullptr,
-                         solution.worlds.empty() ? Value(nullptr) : solution.worlds[0].score,
+                         question.kind != Question::Kind::best_worlds ? Value(nullptr) : solution.worlds[0].score,
                          unroll_s,
                          solve_s,
-                         watch.lap_s()};
-  Result result{{"status", "variables", "cliques", "sweeps", "log_z", "log_score", "unroll_s", "solve_s", "write_s"},
+                         watch.lap_s(),
+                         outcome.sampling_error ? Value(*outcome.sampling_error) : nullptr};
+  Result result{{"status", "variables", "cliques", "sweeps", "log_z", "log_score", "unroll_s", "solve_s", "write_s",
+                 "sampling_error"},
                 {row}};
   row.insert(row.begin(), model.name);
   context.connection().execute("REPLACE INTO rs_run VALUES (" + join(Names(row.size(), "?")) + ")", row);

@@ -26,7 +26,8 @@ Names with_inference_options(Names own) {
 SolveOptions read_inference_options(const Options& options, const Control& control) {
   SolveOptions solving{.control = control};
   read_solve_options(options, solving);
-  solving.method = options.choice<Method>("method", {"auto", "exact", "bp"}).value_or(solving.method);
+  solving.method = options.choice<Method>("method", {"auto", "exact", "bp", "gibbs", "mcsat"}).value_or(solving.method);
+  if (solving.method >= Method::gibbs && options.integer("sweeps", 1)) solving.samples = solving.sweeps;
   solving.tolerance = options.number("tolerance", 0).value_or(solving.tolerance);
   if (const std::optional<double> seconds = options.number("timeout", 0)) solving.control.set_timeout(*seconds);
   return solving;
@@ -36,15 +37,16 @@ Question read_question(const Node& statement) {
   constexpr int most_worlds = 1000000;
   if (const Node* count = statement.find(Kind::number)) {
     const double number = number_of(*count);
+    const bool samples = statement.has("SAMPLES");
     if (number < 1 || number > most_worlds || number != std::floor(number))
-      fail_at(count->text, "TOP takes a whole number from 1 to {}", most_worlds);
-    return {Question::Kind::best_worlds, static_cast<int>(number)};
+      fail_at(count->text, "{} takes a whole number from 1 to {}", samples ? "SAMPLES" : "TOP", most_worlds);
+    return {samples ? Question::Kind::samples : Question::Kind::best_worlds, static_cast<int>(number)};
   }
   return {statement.has("MAP") ? Question::Kind::best_worlds : Question::Kind::marginals};
 }
 
 std::string describe(Status status) {
-  return std::array{"exact", "converged", "not converged"}[static_cast<size_t>(status)];
+  return std::array{"exact", "converged", "sampled", "not converged"}[static_cast<size_t>(status)];
 }
 
 }  // namespace rsmap

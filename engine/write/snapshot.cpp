@@ -34,7 +34,8 @@ class CellReader {
     const bool wants_probability = sqlite3_value_int(arguments[1]) != 0;
     if (const int known = cells_.evidence()[variable]; known != unknown)
       return wants_probability ? Datum::of(1.0) : labels[known];
-    if (!solution_.worlds.empty()) return wants_probability ? Datum{} : labels[solution_.worlds[0].labels[variable]];
+    if (solution_.first_label.empty())
+      return wants_probability ? Datum{} : labels[solution_.worlds[0].labels[variable]];
     const double* probabilities = &solution_.probabilities[solution_.first_label[variable]];
     const double* best = std::max_element(probabilities, probabilities + labels.size());
     return wants_probability ? Datum::of(*best) : labels[best - probabilities];
