@@ -3,6 +3,7 @@
 #include "api/cursor.hpp"
 #include "api/session.hpp"
 #include "files/csv.hpp"
+#include "files/uai/reader.hpp"
 #include "functions/functions.hpp"
 #include "sql/internal_functions.hpp"
 #include "sql/words.hpp"
@@ -41,6 +42,7 @@ Database::Database(const std::string& path) : session_(std::make_unique<Session>
   register_internal_functions(session_->connection);
   register_functions(session_->connection);
   add_reader(csv_reader());
+  add_reader(uai_reader());
 }
 
 Database::Database(Database&& other) noexcept { *this = std::move(other); }

@@ -26,5 +26,6 @@ Result infer(Context& context, Node& statement);
 Result learn(Context& context, Node& statement);
 Result import_file(Context& context, const Node& statement);
 void export_model(Context& context, Node& statement);
+void export_uai(Context& context, Node& statement, const std::string& path);
 
 }  // namespace rsmap

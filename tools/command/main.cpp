@@ -71,6 +71,7 @@ int main(int argc, char** argv) {
         sql_subcommand(),
         map_subcommand(),
         test_subcommand(),
+        uai_subcommand(),
     };
     const int status = dispatch(subcommands, argc, argv);
     flush_output();

@@ -35,5 +35,6 @@ struct Subcommand {
 Subcommand sql_subcommand();
 Subcommand map_subcommand();
 Subcommand test_subcommand();
+Subcommand uai_subcommand();
 
 }  // namespace rsmap::command
