@@ -1,0 +1,10 @@
+#pragma once
+
+#include "backends/registry.hpp"
+
+namespace rsmap {
+
+Backend gaussian_backend();
+Backend particles_backend();
+
+}  // namespace rsmap
