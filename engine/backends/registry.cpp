@@ -1,5 +1,6 @@
 #include "backends/registry.hpp"
 
+#include "backends/continuous/real_region.hpp"
 #include "backends/junction_tree/junction_tree_region.hpp"
 
 namespace rsmap {
@@ -9,6 +10,8 @@ const std::vector<Backend>& backends() {
   static const std::vector<Backend> all{
       {.name = "exact", .exact = true},
       junction_tree_backend(),
+      gaussian_backend(),
+      particles_backend(),
   };
   return all;
 }
