@@ -6,12 +6,13 @@ statement
   : (create_domain | alter_domain | create_variable | create_template | create_model | drop
     | infer | learn | import_file | export_model) EOF;
 stored_select: select EOF;
+stored_expression: expr EOF;
 
 // Definitions
 
 create_domain: CREATE or_replace? DOMAIN_ name AS ('(' expr (',' expr)* ')' | select | '(' select ')');
 alter_domain: ALTER DOMAIN_ name ADD (expr (',' expr)*);
-create_variable: CREATE or_replace? VARIABLE name '.' name (BOOLEAN | IN name | IN '(' select ')');
+create_variable: CREATE or_replace? VARIABLE name '.' name (BOOLEAN | REAL (START expr)? | IN name | IN '(' select ')');
 create_template: CREATE or_replace? TEMPLATE name (WEIGHT number | HARD)? SYMMETRIC? backend? AS select;
 create_model: CREATE or_replace? MODEL name AS name_list;
 drop: DROP (DOMAIN_ | VARIABLE | TEMPLATE | MODEL) (IF EXISTS)? name ('.' name)?;
@@ -97,7 +98,7 @@ name
   | NATURAL | OUTER | OVER | REGEXP | RIGHT | WINDOW;
 soft_keyword
   : BOOLEAN | DOMAIN_ | EXPORT | HARD | IF | IMPORT | INFER | LEARN | MAP | MATERIALIZED | MODEL | OFFSET | PARTITION
-  | RECURSIVE | REPLACE | SAMPLES | SYMMETRIC | TEMPLATE | TOP | VARIABLE | WEIGHT;
+  | REAL | RECURSIVE | REPLACE | START | SYMMETRIC | TEMPLATE | TOP | VARIABLE | WEIGHT;
 number: ('-' | '+')? NUMBER;
 string: STRING;
 
@@ -112,9 +113,9 @@ INNER: 'INNER'; INTERSECT: 'INTERSECT'; INTO: 'INTO'; IS: 'IS'; ISNULL: 'ISNULL'
 LEFT: 'LEFT'; LIKE: 'LIKE'; LIMIT: 'LIMIT'; MAP: 'MAP'; MATCH: 'MATCH'; MATERIALIZED: 'MATERIALIZED'; MODEL: 'MODEL';
 NATURAL: 'NATURAL'; NOT: 'NOT'; NOTNULL: 'NOTNULL'; NULL_: 'NULL'; OFFSET: 'OFFSET'; ON: 'ON'; OR: 'OR';
 ORDER: 'ORDER'; OUTER: 'OUTER'; OVER: 'OVER'; PARTITION: 'PARTITION'; RECURSIVE: 'RECURSIVE'; REGEXP: 'REGEXP';
-REPLACE: 'REPLACE'; RIGHT: 'RIGHT'; SAMPLES: 'SAMPLES'; SELECT: 'SELECT'; SYMMETRIC: 'SYMMETRIC'; TEMPLATE: 'TEMPLATE';
-THEN: 'THEN'; TO: 'TO'; TOP: 'TOP'; UNION: 'UNION'; USING: 'USING'; VALUES: 'VALUES'; VARIABLE: 'VARIABLE';
-WEIGHT: 'WEIGHT'; WHEN: 'WHEN'; WHERE: 'WHERE'; WINDOW: 'WINDOW'; WITH: 'WITH';
+REPLACE: 'REPLACE'; RIGHT: 'RIGHT'; SELECT: 'SELECT'; SYMMETRIC: 'SYMMETRIC'; TEMPLATE: 'TEMPLATE'; THEN: 'THEN';
+TO: 'TO'; TOP: 'TOP'; UNION: 'UNION'; USING: 'USING'; VALUES: 'VALUES'; VARIABLE: 'VARIABLE'; WEIGHT: 'WEIGHT';
+WHEN: 'WHEN'; WHERE: 'WHERE'; WINDOW: 'WINDOW'; WITH: 'WITH'; REAL: 'REAL'; START: 'START';
 
 NOW: 'CURRENT_' ('TIME' | 'DATE' | 'TIMESTAMP');
 BLOB: 'X\'' [0-9A-F]* '\'';

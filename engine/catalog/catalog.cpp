@@ -23,16 +23,17 @@ constexpr std::array table_definitions{
     "rs_world (model TEXT COLLATE NOCASE, rank INTEGER, log_score REAL, PRIMARY KEY (model, rank)) WITHOUT ROWID",
     "rs_result (name TEXT PRIMARY KEY COLLATE NOCASE, source TEXT NOT NULL COLLATE NOCASE, columns TEXT NOT NULL)"};
 
-Names variable_types() { return {"domain", "boolean", "candidates"}; }
+Names variable_types() { return {"domain", "boolean", "candidates", "real"}; }
 
 }  // namespace
 
 std::string Variable::name() const { return readable_name(table) + "." + readable_name(column); }
 
 std::string Variable::create_statement() const {
-  const std::string range = type == Type::boolean  ? "BOOLEAN"
-                            : type == Type::domain ? "IN " + readable_name(definition)
-                                                   : "IN (" + definition + ")";
+  std::string range = "BOOLEAN";
+  if (type == Type::domain) range = "IN " + readable_name(definition);
+  if (type == Type::candidates) range = "IN (" + definition + ")";
+  if (type == Type::real) range = definition.empty() ? "REAL" : "REAL START " + definition;
   return fmt::format("CREATE OR REPLACE VARIABLE {} {}", name(), range);
 }
 

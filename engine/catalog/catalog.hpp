@@ -14,17 +14,19 @@ struct Domain {
 
 /// A column whose cells are random variables.
 struct Variable {
-  enum class Type { domain, boolean, candidates };
+  enum class Type { domain, boolean, candidates, real };
 
   std::string table;
   std::string column;
   Type type{};
-  /// The domain's name, or the SELECT of candidates.
+  /// The domain's name, the SELECT of candidates, or a REAL variable's START.
   std::string definition;
 
   /// "table.column"
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::string create_statement() const;
+  /// The column of inferred_t that says how certain a cell is.
+  [[nodiscard]] std::string certainty_column() const { return column + (type == Type::real ? "_sd" : "_p"); }
 };
 
 /// A template or model, kept as the user wrote it.
@@ -57,7 +59,7 @@ class Catalog {
   [[nodiscard]] int find_variable(std::string_view table, std::string_view column) const;
   /// The same for a node whose first two children name it; a Mistake if there is none.
   [[nodiscard]] int variable_named_by(const Node& node) const;
-  /// Empty for a variable with candidates.
+  /// Empty for a REAL variable, or one with candidates.
   [[nodiscard]] std::vector<Value> labels(const Variable& variable) const;
   void store(const Variable& variable);
   void erase(const Variable& variable);

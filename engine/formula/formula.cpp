@@ -19,20 +19,24 @@ bool Formula::contains(Op wanted) const {
 }
 
 std::span<const MathFunction> math_functions() {
-  static constexpr std::array<MathFunction, 13> functions{{{"ln", log, nullptr},
-                                                           {"exp", exp, nullptr},
-                                                           {"sqrt", sqrt, nullptr},
-                                                           {"sin", sin, nullptr},
-                                                           {"cos", cos, nullptr},
-                                                           {"tan", tan, nullptr},
-                                                           {"asin", asin, nullptr},
-                                                           {"acos", acos, nullptr},
-                                                           {"atan", atan, nullptr},
-                                                           {"tanh", tanh, nullptr},
-                                                           {"pow", nullptr, pow},
-                                                           {"power", nullptr, pow},
-                                                           {"atan2", nullptr, atan2}}};
+  // clang-format off
+  static constexpr std::array<MathFunction, 22> functions{{
+      {"ln", log, nullptr}, {"exp", exp, nullptr}, {"sqrt", sqrt, nullptr},
+      {"sin", sin, nullptr}, {"cos", cos, nullptr}, {"tan", tan, nullptr},
+      {"asin", asin, nullptr}, {"acos", acos, nullptr}, {"atan", atan, nullptr},
+      {"sinh", sinh, nullptr}, {"cosh", cosh, nullptr}, {"tanh", tanh, nullptr},
+      {"pow", nullptr, pow}, {"power", nullptr, pow}, {"atan2", nullptr, atan2}, {"mod", nullptr, fmod},
+      {"floor", floor, nullptr, false}, {"ceil", ceil, nullptr, false}, {"ceiling", ceil, nullptr, false},
+      {"trunc", trunc, nullptr, false}, {"round", round, nullptr, false}, {"log10", log10, nullptr, false}}};
+  // clang-format on
   return functions;
+}
+
+int find_math_function(std::string_view name, size_t argument_count) {
+  for (const MathFunction& function : math_functions()) {
+    if (same_name(function.name, name) && argument_count == (function.unary ? 1U : 2U)) return static_cast<int>(&function - math_functions().data());
+  }
+  return -1;
 }
 
 Comparing comparison_of(const Comparing& left, const Comparing& right) {

@@ -25,7 +25,7 @@ struct Formula {
   // clang-format on
 
   Op op = Op::constant;
-  /// Which input, variable or atom; which of the math functions.
+  /// Which input, variable or atom; which of the math functions, or -1 for SQL that is none of them.
   int index = 0;
   std::vector<Formula> arguments;
   /// The same operation on ?1, ?2 and so on. SQLite runs it for any values that the evaluator has no short cut for.
@@ -44,9 +44,13 @@ struct MathFunction {
   std::string_view name;
   double (*unary)(double);
   double (*binary)(double, double);
+  /// False if SQLite's version may give an integer or round otherwise; this one then serves REAL variables only.
+  bool same_as_sqlite = true;
 };
 
 std::span<const MathFunction> math_functions();
+/// Its position there, or -1.
+int find_math_function(std::string_view name, size_t argument_count);
 
 /// How SQLite compares two operands.
 Comparing comparison_of(const Comparing& left, const Comparing& right);

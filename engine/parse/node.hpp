@@ -15,7 +15,7 @@ namespace rsmap {
   X(export_model) X(select) X(with_clause) X(cte) X(compound) X(core) X(item) X(star) X(sources) X(join) X(source) \
   X(table) X(index_hint) X(on) X(where) X(group_by) X(having) X(windows) X(window) X(order_by) X(limit) X(expr) \
   X(predicate) X(operand) X(literal) X(cast) X(type_name) X(call) X(over) X(column) X(case_of) X(exists) X(subquery) \
-  X(tuple) X(name_list) X(alias) X(name) X(soft_keyword) X(number) X(string)
+  X(stored_expression) X(tuple) X(name_list) X(alias) X(name) X(soft_keyword) X(number) X(string)
 // clang-format on
 
 /// The rules of grammar/Rsmap.g4.
@@ -51,6 +51,16 @@ struct Node {
   /// The text, with every replacement made.
   [[nodiscard]] std::string sql() const;
 };
+
+/// The first node that satisfies `test`, not looking into subqueries.
+template <class Test>
+const Node* find_within(const Node& node, const Test& test) {
+  if (test(node)) return &node;
+  for (const Node& child : node.children) {
+    if (const Node* found = child.kind == Kind::select ? nullptr : find_within(child, test)) return found;
+  }
+  return nullptr;
+}
 
 /// The expression without its enclosing brackets.
 const Node& unbracketed(const Node& expression);

@@ -8,5 +8,6 @@ namespace rsmap {
 /// One of rsmap's statements, without its semicolon.
 Node parse_statement(std::string_view text);
 Node parse_select(std::string_view text);
+Node parse_expression(std::string_view text);
 
 }  // namespace rsmap

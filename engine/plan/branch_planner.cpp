@@ -9,17 +9,8 @@
 namespace rsmap {
 namespace {
 
+using Op = Formula::Op;
 using Scoring = TemplatePlan::Scoring;
-
-/// The first node that satisfies `test`, not looking into subqueries.
-template <class Test>
-const Node* find_within(const Node& node, const Test& test) {
-  if (test(node)) return &node;
-  for (const Node& child : node.children) {
-    if (const Node* found = child.kind == Kind::select ? nullptr : find_within(child, test)) return found;
-  }
-  return nullptr;
-}
 
 class BranchPlanner {
  public:
@@ -33,23 +24,35 @@ class BranchPlanner {
   Branch plan() {
     refuse_misplaced_variables();
     take_conditions();
+    if (aggregates_variables()) branch_.members.emplace();
+    refuse_uncertain_windows();
     for (const SelectItem& item : frame_.items) classify(item);
+
+    lowering_.set_within_group(true);
     for (Node* condition : row_conditions_) join_through_candidates(*condition);
-    for (const Node* condition : row_conditions_) place(*condition, where_);
-    for (const Node* condition : group_conditions_) place(*condition, having_);
+    for (const Node* condition : row_conditions_) place(*condition, where_, row_gates());
+    lowering_.set_within_group(false);
+    if (Node* having = core_.find(Kind::having)) {
+      for (const Node* condition : conjuncts(having->children[0])) place_group_condition(*condition);
+    }
     for (const SelectItem& item : frame_.items) lower_item(item);
-    if (is_grouped()) check_groups();
-    if (branch_.slots.empty()) name_rows();
-    tabulate_atoms(branch_);
+
+    if (branch_.members || branch_.has_reals) gate_on_candidates();
+    if (branch_.members) number_groups(*branch_.members);
+    if (is_grouped() && !branch_.members) check_groups();
+    if (!branch_.members && branch_.slots.empty()) name_rows();
+    if (!branch_.members && !branch_.has_reals) tabulate_atoms(branch_);
     branch_.sql = query();
     return std::move(branch_);
   }
 
  private:
-  const Node* first_aggregate(const Node& node) {
-    return find_within(node, [&](const Node& part) { return resolver_.is_aggregate(part); });
+  bool is_grouped() { return core_.find(Kind::group_by) || resolver_.first_aggregate(core_); }
+  bool aggregates_variables() {
+    const auto over_variables = [&](const Node& node) { return resolver_.is_aggregate(node) && resolver_.first_variable(node); };
+    return is_grouped() && (!row_conditions_.empty() || find_within(core_, over_variables));
   }
-  bool is_grouped() { return core_.find(Kind::group_by) || first_aggregate(core_); }
+  std::vector<Formula>& row_gates() { return branch_.members ? branch_.members->gates : branch_.gates; }
 
   void refuse_misplaced_variables() {
     resolver_.refuse_hidden_variables(core_);
@@ -62,11 +65,11 @@ class BranchPlanner {
 
   /// Takes every conjunct that reads a variable out of its clause.
   void take_conditions() {
-    const auto take = [&](Node& clause, std::vector<Node*>& taken) {
+    const auto take = [&](Node& clause) {
       Names observed;
       for (Node* conjunct : conjuncts(clause.children[0])) {
         if (resolver_.first_variable(*conjunct)) {
-          taken.push_back(conjunct);
+          row_conditions_.push_back(conjunct);
         } else {
           observed.push_back("(" + conjunct->sql() + ")");
         }
@@ -74,20 +77,20 @@ class BranchPlanner {
       return observed;
     };
     for (Node* on : frame_.inner_conditions) {
-      const Names observed = take(*on, row_conditions_);
+      const Names observed = take(*on);
       on->replacement = observed.empty() ? "" : "ON " + join(observed, " AND ");
     }
-    if (Node* where = core_.find(Kind::where)) where_ = take(*where, row_conditions_);
-    if (Node* having = core_.find(Kind::having)) having_ = take(*having, group_conditions_);
+    if (Node* where = core_.find(Kind::where)) where_ = take(*where);
+  }
 
-    if (find_within(core_, [](const Node& node) { return node.kind == Kind::over; })) {
-      for (const auto& conditions : {row_conditions_, group_conditions_}) {
-        for (const Node* condition : conditions)
-          resolver_.refuse_variables(*condition, "in a condition on the rows of a window");
-      }
-    }
-    if (is_grouped() && !row_conditions_.empty())
-      resolver_.refuse_variables(*row_conditions_[0], "in a condition on the rows of an aggregate");
+  /// A window sees other rows, so they must all be there in every world.
+  void refuse_uncertain_windows() {
+    const Node* window = find_within(core_, [](const Node& node) { return node.kind == Kind::over; });
+    if (!window) return;
+    constexpr std::string_view place = "in a condition on the rows of a window";
+    for (const Node* condition : row_conditions_) resolver_.refuse_variables(*condition, place);
+    if (const Node* having = core_.find(Kind::having)) resolver_.refuse_variables(*having, place);
+    if (branch_.members) fail_at(window->text, "a window cannot stand beside an aggregate over variables");
   }
 
   const Variable& declared(const Binding& variable) const {
@@ -96,7 +99,7 @@ class BranchPlanner {
 
   void classify(const SelectItem& item) {
     const Binding* variable = lowering_.bare_variable(*item.expression);
-    if (!variable) return;
+        if (!variable || declared(*variable).type == Variable::Type::real) return;
     if (scoring_ == Scoring::learned) {
       if (declared(*variable).type == Variable::Type::candidates) {
         fail_at(item.expression->text, "{} has candidates, so it cannot be a label; use it in a condition",
@@ -130,7 +133,7 @@ class BranchPlanner {
         where_.push_back(fmt::format("{}.rs_key{} = {}", alias, i, link->source->sql(table.key_names()[i])));
       }
       const int position = lowering_.column(alias + ".rs_position");
-      branch_.slots[slot].candidate = position;
+      lowering_.slots()[slot].candidate = position;
       replace_variable(core_, link->field, alias + ".rs_label");
       for (const SelectItem& item : frame_.items) replace_variable(*item.expression, link->field, alias + ".rs_label");
     }
@@ -142,12 +145,52 @@ class BranchPlanner {
     for (Node& child : node.children) replace_variable(child, field, sql);
   }
 
-  void place(const Node& condition, Names& observed) {
-    if (resolver_.first_variable(condition)) {
-      branch_.gates.push_back(lowering_.lower(condition));
+  /// Only tables of labels know that a slot offers one candidate; elsewhere it takes a gate to say so.
+  void gate_on_candidates() {
+    const std::vector<Slot>& slots = branch_.members ? branch_.members->slots : branch_.slots;
+    for (int slot = 0; slot < std::ssize(slots); ++slot) {
+      if (slots[slot].candidate < 0) continue;
+      const int label = lowering_.column(fmt::format("rs_candidate{}.rs_label", slot));
+      row_gates().push_back({Op::is, 0, {Formula{Op::variable, slot}, Formula{Op::input, label}}});
+    }
+  }
+
+  void place(const Node& condition, Names& observed, std::vector<Formula>& gates) {
+    if (lowering_.varies(condition)) {
+      gates.push_back(lowering_.lower(condition));
     } else {
       observed.push_back("(" + condition.sql() + ")");
     }
+  }
+
+  void place_group_condition(const Node& condition) {
+    if (!branch_.members) return place(condition, having_, branch_.gates);
+    branch_.gates.push_back(lowering_.lower(condition));
+  }
+
+  /// SQLite hands over the members one by one, and says which belong together as GROUP BY would.
+  void number_groups(Members& members) {
+    const Node* group = core_.find(Kind::group_by);
+    if (!group) return;
+    Names terms;
+    for (const Node& term : group->children) terms.push_back(term.sql());
+    members.group = lowering_.column("dense_rank() OVER (ORDER BY " + join(terms) + ")");
+    for (const Node& term : group->children) std::erase(members.bare_columns, lowering_.column(term.sql(), term.text));
+    if (members.gates.empty()) return;
+    // A group none of whose rows exists does not exist either.
+    const Formula one = Formula::of(std::int64_t{1});
+    branch_.gates.insert(branch_.gates.begin(), lowering_.add_aggregate({Aggregate::Function::any, one, one}));
+  }
+
+  /// Makes an item 0 where it is NULL because one of its aggregates is.
+  Formula zero_if_empty(const Formula& value, const Node& expression) {
+    Formula any_empty{Op::disjunction};
+    find_within(expression, [&](const Node& node) {
+      if (resolver_.is_aggregate(node)) any_empty.arguments.push_back({Op::is, 0, {lowering_.lower(node), Formula{}}});
+      return false;
+    });
+    if (any_empty.arguments.empty()) return value;
+    return {Op::choice, 0, {any_empty, Formula{Op::coalesce, 0, {value, Formula::of(std::int64_t{0})}}, value}};
   }
 
   void lower_item(const SelectItem& selected) {
@@ -156,8 +199,7 @@ class BranchPlanner {
     Item item{.name = selected.name,
               .text = selected.expression->text,
               .named = selected.named,
-              .varies = resolver_.first_variable(expression) != nullptr,
-              .aggregates = first_aggregate(expression) != nullptr};
+              .varies = lowering_.varies(expression)};
     if (scoring_ == Scoring::learned && expression.kind == Kind::call && same_name(expression.content(), "feature")) {
       item.name_from_data = lowering_.lower(*arguments(expression).at(0));
       item.value = lowering_.lower(*arguments(expression).at(1));
@@ -168,7 +210,8 @@ class BranchPlanner {
       if (const Node* misplaced = find_within(expression, is_feature)) {
         fail_at(misplaced->text, "feature() must be a whole select item of a learned template");
       }
-      item.value = lowering_.lower(expression);
+            item.value = lowering_.lower(expression);
+      if (scoring_ == Scoring::weighted) item.value = zero_if_empty(item.value, expression);
     }
     branch_.items.push_back(std::move(item));
   }
@@ -195,7 +238,7 @@ class BranchPlanner {
     std::string sql = "SELECT " + (lowering_.columns().empty() ? "1" : join(lowering_.columns()));
     if (const Node* sources = core_.find(Kind::sources)) sql += " FROM " + sources->sql() + joins_;
     if (!where_.empty()) sql += " WHERE " + join(where_, " AND ");
-    if (const Node* group = core_.find(Kind::group_by)) sql += " " + group->sql();
+    if (const Node* group = core_.find(Kind::group_by); group && !branch_.members) sql += " " + group->sql();
     if (!having_.empty()) sql += " HAVING " + join(having_, " AND ");
     if (const Node* windows = core_.find(Kind::windows)) sql += " " + windows->sql();
     return sql;
@@ -208,7 +251,7 @@ class BranchPlanner {
   Branch branch_;
   Lowering lowering_;
   std::vector<Node*> row_conditions_;
-  std::vector<Node*> group_conditions_;
+  
   std::vector<const SelectItem*> label_items_;
   Names where_;
   Names having_;

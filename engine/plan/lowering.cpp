@@ -55,9 +55,10 @@ int Lowering::column(const std::string& sql, std::string_view description) {
 }
 
 int Lowering::slot(const Binding& variable) {
-  const auto [entry, is_new] = slots_.try_emplace(variable.field, branch_.slots.size());
+  const auto [entry, is_new] = slots_.try_emplace({variable.field, within_group_ && branch_.members}, slots().size());
   if (is_new) {
-    Slot& slot = branch_.slots.emplace_back(Slot{variable.field->variable});
+    Slot& slot = slots().emplace_back(Slot{variable.field->variable});
+    branch_.has_reals |= resolver_.catalog().variables()[slot.variable].type == Variable::Type::real;
     for (const std::string& key : variable.source->table->key_names())
       slot.key.push_back(column(variable.source->sql(key)));
   }
@@ -69,9 +70,13 @@ const Binding* Lowering::bare_variable(const Node& expression) const {
   return resolver_.first_variable(node) == &node ? resolver_.binding(node) : nullptr;
 }
 
+bool Lowering::varies(const Node& expression) {
+  return resolver_.first_variable(expression) || (at_group_level() && resolver_.first_aggregate(expression));
+}
+
 Formula Lowering::lower(const Node& expression) {
   const Node& node = unbracketed(expression);
-  if (!resolver_.first_variable(node)) return observed(node);
+  if (!varies(node)) return observed(node);
   switch (node.kind) {
     case Kind::column:
       return {Op::variable, slot(*resolver_.binding(node))};
@@ -82,7 +87,7 @@ Formula Lowering::lower(const Node& expression) {
     case Kind::call:
       return call(node);
     case Kind::cast:
-      return by_sqlite(node);
+      return cast(node);
     case Kind::tuple:
       fail_at(node.text, "a list with a variable can only be compared by =, <>, IS or IN (VALUES ...)");
     default:
@@ -91,8 +96,10 @@ Formula Lowering::lower(const Node& expression) {
 }
 
 Formula Lowering::observed(const Node& node) {
-  if (!is_literal(node)) return {Op::input, column(node.sql(), node.text)};
-  return Formula::of(resolver_.catalog().connection().prepare("SELECT " + node.sql()).rows().at(0).at(0));
+  if (is_literal(node)) return Formula::of(resolver_.catalog().connection().prepare("SELECT " + node.sql()).rows().at(0).at(0));
+  const int position = column(node.sql(), node.text);
+  if (at_group_level()) branch_.members->bare_columns.push_back(position);
+  return {Op::input, position};
 }
 
 Formula Lowering::operation(const Node& node) {
@@ -200,23 +207,52 @@ Formula Lowering::case_of(const Node& node) {
 
 Formula Lowering::call(const Node& node) {
   if (node.find(Kind::over)) resolver_.refuse_variables(node, "in a window");
-  if (resolver_.is_aggregate(node)) resolver_.refuse_variables(node, "in an aggregate");
+  if (resolver_.is_aggregate(node)) return aggregate(node);
   static const std::map<std::string, Op> operations{{"abs", Op::absolute},      {"min", Op::minimum},
                                                     {"max", Op::maximum},       {"iif", Op::choice},
                                                     {"coalesce", Op::coalesce}, {"ifnull", Op::coalesce}};
   const std::string name = rsmap::lower(node.content());
   const auto operation = operations.find(name);
   Formula result = by_sqlite(node, operation == operations.end() ? Op::sql : operation->second);
-  for (const MathFunction& function : math_functions()) {
-    if (function.name != name) continue;
-    result.op = function.unary ? Op::math1 : Op::math2;
-    result.index = static_cast<int>(&function - math_functions().data());
-  }
+  result.index = find_math_function(name, result.arguments.size());
+  if (result.index >= 0 && math_functions()[result.index].same_as_sqlite) result.op = result.arguments.size() == 1 ? Op::math1 : Op::math2;
   return result;
 }
 
+Formula Lowering::cast(const Node& node) {
+  Formula result = by_sqlite(node);
+  const Affinity target = affinity_of(node.children[1].text);
+  if (target == Affinity::real) result = {Op::multiply, 0, {std::move(result.arguments[0]), Formula::of(1.0)}, "CAST(?1 AS REAL) * ?2"};
+  if (target == Affinity::integer) result.index = find_math_function("trunc", 1);
+  return result;
+}
+
+Formula Lowering::add_aggregate(Aggregate aggregate) {
+  branch_.slots.push_back({.variable = -1, .aggregate = static_cast<int>(branch_.members->aggregates.size())});
+  branch_.members->aggregates.push_back(std::move(aggregate));
+  return {Op::variable, static_cast<int>(branch_.slots.size() - 1)};
+}
+
+Formula Lowering::aggregate(const Node& node) {
+  static const Names functions{"count", "sum", "total", "avg", "min", "max", "variance"};
+  const int function = find_name(functions, node.content());
+  if (function < 0) fail_at(node.text, "where rows or values depend on variables, the aggregates are {}", join(functions));
+  if (node.has("DISTINCT")) fail_at(node.text, "where rows or values depend on variables, an aggregate cannot be under DISTINCT");
+  if (const auto known = aggregates_.find(node.sql()); known != aggregates_.end()) return known->second;
+
+  const Formula one = Formula::of(std::int64_t{1});
+  const std::vector<const Node*> given = arguments(node);
+  const Node* filter = node.find(Kind::where);
+  set_within_group(true);
+  Aggregate result{static_cast<Aggregate::Function>(function), given.empty() ? one : lower(*given[0]), filter ? lower(filter->children[0]) : one};
+    if (!given.empty()) result.ordering.collation = comparison_of(resolver_.comparing(*given[0]), {}).collation;
+
+  set_within_group(false);
+  return aggregates_[node.sql()] = add_aggregate(std::move(result));
+}
+
 Formula Lowering::by_sqlite(const Node& node, Op op) {
-  Formula result{op};
+  Formula result{op, -1};
   Node parameterised{node.kind, node.text};
   for (const Node& child : node.children) {
     if (child.kind == Kind::name || child.kind == Kind::type_name) {

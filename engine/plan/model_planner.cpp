@@ -12,14 +12,13 @@ namespace {
 
 VariablePlan plan_variable(Resolver& resolver, const Variable& variable, std::string_view where) {
   const Table& table = resolver.table(variable.table, "main", where);
-  check_variable(table, variable.column, where);
+  check_variable(table, variable, where);
   const Catalog& catalog = resolver.catalog();
   VariablePlan plan{catalog.find_variable(variable.table, variable.column), variable, table,
                     table.find(variable.column), catalog.labels(variable)};
-  if (variable.type == Variable::Type::candidates) {
-    const std::string& text = variable.definition;
-    plan.candidates = locating_mistakes({text, "candidates of " + variable.name()},
-                                        [&] { return plan_candidates(resolver, table, text); });
+  if (variable.type == Variable::Type::candidates || (plan.is_real() && !variable.definition.empty())) {
+    const auto plan_per_row = plan.is_real() ? plan_start : plan_candidates;
+    plan.per_row = locating_mistakes({variable.definition, "variable " + variable.name()}, [&] { return plan_per_row(resolver, table, variable.definition); });
   }
   return plan;
 }
@@ -41,6 +40,12 @@ void plan_hiding(const Catalog& catalog, Node& hiding, ModelPlan& model) {
 
 }  // namespace
 
+std::vector<Slot> Branch::variable_slots() const {
+  std::vector<Slot> result = members ? members->slots : std::vector<Slot>{};
+  std::copy_if(slots.begin(), slots.end(), std::back_inserter(result), [](const Slot& slot) { return slot.variable >= 0; });
+  return result;
+}
+
 std::string VariablePlan::rows_in_scope() const {
   return fmt::format("FROM {} WHERE {}", table.qualified_name(), in_scope.empty() ? "1" : in_scope);
 }
@@ -52,7 +57,8 @@ std::string candidate_table_name(const Table& table, const Column& column) {
   return fmt::format("rs_candidates_{:x}", std::hash<std::string>()(shape));
 }
 
-void check_variable(const Table& table, const std::string& column, std::string_view where) {
+void check_variable(const Table& table, const Variable& variable, std::string_view where) {
+  const std::string& column = variable.column;
   if (table.is_view) fail_at(where, "{} is a view; a variable is a column of a table", table.name);
   if (table.key.empty()) fail_at(where, "{} needs a declared primary key, to tell its variables apart", table.name);
   const int position = table.find(column);
@@ -66,10 +72,17 @@ void check_variable(const Table& table, const std::string& column, std::string_v
               table.name);
     }
   }
-  if (table.find(column + "_p") >= 0) {
-    fail_at(where, "the result tables need the name {0}_p for a probability: rename the column {1}.{0}_p", column,
-            table.name);
+  if (table.find(variable.certainty_column()) >= 0) {
+    fail_at(where, "the result tables need the name {0} for themselves: rename the column {1}.{0}", variable.certainty_column(), table.name);
   }
+}
+
+std::string plan_start(Resolver& resolver, const Table& table, std::string_view definition) {
+  Node& start = resolver.adopt(parse_expression(definition));
+  resolver.expression(start, resolver.row_of(table));
+  resolver.refuse_variables(start, "in START");
+  (void)resolver.catalog().connection().prepare("SELECT " + start.sql() + " FROM " + table.qualified_name());
+  return start.sql();
 }
 
 std::string plan_candidates(Resolver& resolver, const Table& table, std::string_view definition) {
@@ -103,7 +116,7 @@ ModelPlan plan_model(const Catalog& catalog, Node& statement) {
     model.templates.push_back(
         plan_stored_template(resolver, catalog.definition(Catalog::templates, listed, name.text)));
     for (const Branch& branch : model.templates.back().branches) {
-      for (const Slot& slot : branch.slots) joined_through_candidates[slot.variable] |= slot.candidate >= 0;
+      for (const Slot& slot : branch.variable_slots()) joined_through_candidates[slot.variable] |= slot.candidate >= 0;
     }
   }
   for (const auto& [index, joined] : joined_through_candidates) {

@@ -6,10 +6,13 @@
 namespace rsmap {
 
 /// Refuses, at `where`, a column that cannot be a variable.
-void check_variable(const Table& table, const std::string& column, std::string_view where);
+void check_variable(const Table& table, const Variable& variable, std::string_view where);
 
 /// An expression that gives a row's packed candidates. Mistakes point into `definition`, which is their SELECT.
 std::string plan_candidates(Resolver& resolver, const Table& table, std::string_view definition);
+
+/// The same for a REAL variable's START.
+std::string plan_start(Resolver& resolver, const Table& table, std::string_view definition);
 
 /// The names of the templates that a stored model lists.
 Names templates_of(const Definition& model);

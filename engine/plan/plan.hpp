@@ -12,12 +12,36 @@ namespace rsmap {
 
 /// A variable of one source in a template: each row of the query puts one cell there.
 struct Slot {
-  /// A position in the catalog.
+  /// A position in the catalog; or -1 if the slot holds the value of an aggregate instead.
   int variable;
   /// The columns of the query that hold the row's key.
   std::vector<int> key;
   /// If the slot is joined through its candidates, the column that says which of them this row is about.
   int candidate = -1;
+  /// A position in Members::aggregates, or -1.
+  int aggregate = -1;
+};
+
+struct Aggregate {
+  /// `any` is whether the count is positive.
+  enum class Function { count, sum, total, avg, min, max, variance, any };
+
+  Function function;
+  Formula value;
+    Formula filter;
+  /// For min and max.
+  Comparing ordering;
+};
+
+/// The rows inside the groups of a branch that aggregates over variables. They have slots of their own.
+struct Members {
+  std::vector<Slot> slots;
+  std::vector<Formula> gates;
+  std::vector<Aggregate> aggregates;
+  /// The column that numbers the groups from 1; without GROUP BY it is -1, and even no rows make a group.
+  int group = -1;
+  /// The columns that stand outside any aggregate, and so must be the same throughout a group.
+  std::vector<int> bare_columns;
 };
 
 /// A select item that is not a label.
@@ -32,8 +56,6 @@ struct Item {
   std::optional<Formula> name_from_data;
   /// Whether it depends on variables.
   bool varies = false;
-  /// Whether NULL means an aggregate over no rows.
-  bool aggregates = false;
 };
 
 /// One SELECT of a template; UNION ALL joins several.
@@ -55,6 +77,13 @@ struct Branch {
   std::vector<Item> items;
   /// A column that is true if a group holds more than one row of some slot, or -1.
   int ambiguous_group = -1;
+
+  /// With either of these there are no atoms, and gates and items read slots directly.
+  std::optional<Members> members;
+    bool has_reals = false;
+
+  /// Its own and its members'.
+  [[nodiscard]] std::vector<Slot> variable_slots() const;
 };
 
 struct TemplatePlan {
@@ -86,11 +115,12 @@ struct VariablePlan {
   /// Conditions on a row of the table: whether it is in scope, and whether its cell is hidden. Either may be empty.
   std::string in_scope;
   std::string hidden;
-  /// An expression for a row's packed candidates.
-  std::string candidates;
+  /// An expression for a row's packed candidates, or for where a REAL variable starts.
+  std::string per_row;
   /// The temporary table that must list the candidates, if a template joins through them.
   std::string candidate_table;
 
+    [[nodiscard]] bool is_real() const { return variable.type == Variable::Type::real; }
   /// "FROM table WHERE scope"
   [[nodiscard]] std::string rows_in_scope() const;
 };

@@ -42,7 +42,8 @@ class Resolver {
   /// The same for the values on the right of IN.
   [[nodiscard]] Comparing comparing_members(const Node& subquery) const;
   /// Whether the node is a call of an aggregate function, without OVER.
-  [[nodiscard]] bool is_aggregate(const Node& node);
+    [[nodiscard]] bool is_aggregate(const Node& node);
+  [[nodiscard]] const Node* first_aggregate(const Node& node) { return find_within(node, [&](const Node& part) { return is_aggregate(part); }); }
 
  private:
   void sources(Node& list, Frame& frame, bool nullable);

@@ -60,9 +60,9 @@ bool reads_variable(const Catalog& catalog, const Definition& definition, int va
   try {
     const TemplatePlan plan = plan_stored_template(resolver, definition);
     for (const Branch& branch : plan.branches) {
-      if (std::any_of(branch.slots.begin(), branch.slots.end(),
-                      [&](const Slot& slot) { return slot.variable == variable; }))
-        return true;
+      for (const Slot& slot : branch.variable_slots()) {
+        if (slot.variable == variable) return true;
+      }
     }
   } catch (const Error&) {
     // A template that is already broken cannot quietly go on to read NULLs.
@@ -128,9 +128,12 @@ void create_variable(Context& context, const Node& statement) {
   if (names.size() == 3)
     variable = {variable.table, variable.column, Variable::Type::domain,
                 context.catalog.domain(names[2]->content(), names[2]->text).name};
+    const std::string_view start = statement.has("START") ? statement.children.back().text : "";
+  if (statement.has("REAL")) variable = {variable.table, variable.column, Variable::Type::real, std::string(start)};
   context.catalog.store(variable);
-  check_variable(table, variable.column, {names[0]->text.data(), names[1]->text.data() + names[1]->text.size()});
+  check_variable(table, variable, {names[0]->text.data(), names[1]->text.data() + names[1]->text.size()});
   if (candidates) plan_candidates(resolver, table, candidates->text);
+  if (!start.empty()) plan_start(resolver, table, start);
 }
 
 void create_template(Context& context, const Node& statement) {

@@ -1,6 +1,7 @@
 #include "unroll/cells.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "sql/quote.hpp"
 
@@ -9,7 +10,7 @@ namespace rsmap {
 Cells::Cells(const Connection& connection, const ModelPlan& model, Evaluator& evaluator) : evaluator_(evaluator) {
   columns_.reserve(model.variables.size());
   for (const VariablePlan& plan : model.variables) {
-    columns_.push_back({&plan, static_cast<int>(evidence_.size()), RowIndex(plan.table.key_is_rowid)});
+    columns_.push_back({&plan, static_cast<int>(plan.is_real() ? real_evidence_.size() : evidence_.size()), RowIndex(plan.table.key_is_rowid)});
     read(connection, columns_.back());
     if (!plan.candidate_table.empty()) list_candidates(connection, columns_.back());
   }
@@ -20,10 +21,10 @@ void Cells::read(const Connection& connection, CellColumn& column) {
   const int width = static_cast<int>(plan.table.key.size());
   const std::string keys = quote_names(plan.table.key_names());
   const std::string hidden = plan.hidden.empty() ? "" : ", (" + plan.hidden + ") IS TRUE";
-  const std::string candidates = plan.candidates.empty() ? "" : ", " + plan.candidates;
+  const std::string per_row = plan.per_row.empty() ? "" : ", " + plan.per_row;
   Query query =
       connection.prepare(fmt::format("SELECT {0}, {1}{2}{3} {4} ORDER BY {0}", keys, quote_name(plan.variable.column),
-                                     hidden, candidates, plan.rows_in_scope()));
+                                     hidden, per_row, plan.rows_in_scope()));
   const int domain = plan.labels.empty() ? -1 : add_label_set(plan.labels, plan);
   TextMap<int> candidate_sets;
   std::vector<Datum> key(width);
@@ -34,21 +35,39 @@ void Cells::read(const Connection& connection, CellColumn& column) {
         fail("{} has a row whose key column {} is NULL", plan.table.name, plan.table.key_names()[i]);
     }
     column.rows.add(key);
+        const Datum cell = Datum::of(query.raw(width));
+    const bool is_hidden = !hidden.empty() && query.integer(width + 1) != 0;
+    const Datum own = per_row.empty() ? Datum{} : Datum::of(query.raw(width + (hidden.empty() ? 1 : 2)));
+    if (plan.is_real()) {
+      add_real(column, cell, own, is_hidden);
+      continue;
+    }
     const int variable = static_cast<int>(evidence_.size());
     if (domain >= 0) {
       label_set_of_.push_back(domain);
     } else {
-      const std::string_view packed = Datum::of(query.raw(width + (hidden.empty() ? 1 : 2))).bytes();
+      const std::string_view packed = own.bytes();
       auto found = candidate_sets.find(packed);
       if (found == candidate_sets.end())
         found = candidate_sets.emplace(packed, add_candidates(packed, plan, variable)).first;
       label_set_of_.push_back(found->second);
     }
-    const Datum cell = Datum::of(query.raw(width));
     const int label = cell.is_null() ? unknown : known_label(cell, plan, variable);
-    evidence_.push_back(!hidden.empty() && query.integer(width + 1) != 0 ? unknown : label);
+    evidence_.push_back(is_hidden ? unknown : label);
   }
   column.rows.finish();
+}
+
+void Cells::add_real(const CellColumn& column, const Datum& cell, const Datum& start, bool hidden) {
+  const auto number = [&](const Datum& value, std::string_view what) {
+    if (value.is_null()) return std::numeric_limits<double>::quiet_NaN();
+    if (value.is_number() && std::isfinite(value.number())) return value.number();
+    fail("{} has {}{} = {}, which is not a finite number", column.describe(column.first + column.rows.size() - 1), what,
+         column.plan->variable.column, literal(value.value()));
+  };
+  const double known = number(cell, "");
+  real_evidence_.push_back(hidden ? number({}, "") : known);
+  real_start_.push_back(number(start, "a START for "));
 }
 
 int Cells::add_label_set(std::vector<Value> labels, const VariablePlan& plan) {
@@ -138,13 +157,20 @@ std::vector<int> Cells::cardinalities() const {
   return result;
 }
 
-std::string Cells::describe(int variable) const {
-  const CellColumn& column = *std::find_if(columns_.rbegin(), columns_.rend(),
-                                           [&](const CellColumn& other) { return other.first <= variable; });
-  Names parts = column.plan->table.key_names();
-  const std::vector<Datum> key = column.rows.key(variable - column.first);
+std::int64_t Cells::unknown_count() const {
+  return std::count(evidence_.begin(), evidence_.end(), unknown) +
+         std::count_if(real_evidence_.begin(), real_evidence_.end(), [](double value) { return std::isnan(value); });
+}
+
+const CellColumn& Cells::column_of(int variable, bool real) const {
+  return *std::find_if(columns_.rbegin(), columns_.rend(), [&](const CellColumn& column) { return column.first <= variable && column.plan->is_real() == real; });
+}
+
+std::string CellColumn::describe(int variable) const {
+  Names parts = plan->table.key_names();
+  const std::vector<Datum> key = rows.key(variable - first);
   for (size_t i = 0; i < parts.size(); ++i) parts[i] += " = " + literal(key[i].value());
-  return fmt::format("{} ({})", column.plan->table.name, join(parts));
+  return fmt::format("{} ({})", plan->table.name, join(parts));
 }
 
 std::string Cells::describe(std::span<const int> variables) const {

@@ -18,11 +18,21 @@ struct LabelSet {
   TextMap<int> position_of_packed;
 };
 
-/// The cells of one variable column. They are the network's variables from `first` on, in key order.
+/// The cells of one variable column. They are the network's variables, or its REAL ones, from `first` on, in key order.
 struct CellColumn {
   const VariablePlan* plan;
   int first;
-  RowIndex rows;
+    RowIndex rows;
+
+  /// The variable whose key stands in those columns of the row, or -1 for an unmatched outer row.
+  [[nodiscard]] int find(const Datum* row, std::span<const int> key) const {
+    if (row[key[0]].is_null()) return -1;
+    const int found = rows.find(row, key);
+    if (found == RowIndex::not_found) fail("a scope must give the same rows of {} each time", plan->table.name);
+    return first + found;
+  }
+  /// "node (id = 3)"
+  [[nodiscard]] std::string describe(int variable) const;
 };
 
 /// The link between a network's variables and the database's cells.
@@ -39,12 +49,16 @@ class Cells {
   [[nodiscard]] std::vector<int> cardinalities() const;
   /// The known cells, less those that are hidden.
   [[nodiscard]] const Evidence& evidence() const { return evidence_; }
-  /// "node (id = 3)"
-  [[nodiscard]] std::string describe(int variable) const;
+  [[nodiscard]] const RealEvidence& real_evidence() const { return real_evidence_; }
+  [[nodiscard]] const std::vector<double>& real_start() const { return real_start_; }
+  [[nodiscard]] std::int64_t unknown_count() const;
+  [[nodiscard]] const CellColumn& column_of(int variable, bool real = false) const;
+  [[nodiscard]] std::string describe(int variable) const { return column_of(variable).describe(variable); }
   [[nodiscard]] std::string describe(std::span<const int> variables) const;
 
  private:
   void read(const Connection& connection, CellColumn& column);
+    void add_real(const CellColumn& column, const Datum& cell, const Datum& start, bool hidden);
   int add_label_set(std::vector<Value> labels, const VariablePlan& plan);
   int add_candidates(std::string_view packed, const VariablePlan& plan, int variable);
   int known_label(const Datum& cell, const VariablePlan& plan, int variable);
@@ -54,7 +68,9 @@ class Cells {
   std::vector<CellColumn> columns_;
   std::deque<LabelSet> label_sets_;
   std::vector<int> label_set_of_;
-  Evidence evidence_;
+    Evidence evidence_;
+  RealEvidence real_evidence_;
+  std::vector<double> real_start_;
 };
 
 }  // namespace rsmap

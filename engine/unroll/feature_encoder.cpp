@@ -23,25 +23,25 @@ std::uint32_t FeatureEncoder::feature(const std::string& name, Feature::Role rol
   return found->second;
 }
 
-const char* FeatureEncoder::add_number(ItemFeatures& item, size_t element, double value) {
+const char* FeatureEncoder::add_number(ItemFeatures& item, size_t element, double value, std::vector<FeatureValue>& features) {
   if (!std::isfinite(value)) return "is not finite";
   if (element == item.numbers.size()) {
     item.numbers.push_back(feature(item.type == Type::blob ? fmt::format("{}[{}]", item.name, element) : item.name,
                                    Feature::Role::number));
     cliques_.features[item.numbers.back()].missing = item.missing;
   }
-  if (value != 0) cliques_.feature_lists.push({item.numbers[element], value});
+  if (value != 0) features.push_back({item.numbers[element], value});
   return nullptr;
 }
 
-const char* FeatureEncoder::encode(size_t index, const Datum& value) {
+const char* FeatureEncoder::encode_plain(size_t index, const Datum& value, std::vector<FeatureValue>& features) {
   ItemFeatures& item = items_[index];
   if (value.is_null()) {
     if (item.missing < 0) {
       item.missing = static_cast<int>(feature(item.name + " IS NULL", Feature::Role::indicator));
       for (const std::uint32_t number : item.numbers) cliques_.features[number].missing = item.missing;
     }
-    cliques_.feature_lists.push({static_cast<std::uint32_t>(item.missing), 1});
+    features.push_back({static_cast<std::uint32_t>(item.missing), 1});
     return nullptr;
   }
   const Type type = value.is_number() ? Type::real : value.type;
@@ -50,7 +50,7 @@ const char* FeatureEncoder::encode(size_t index, const Datum& value) {
                                                          : "mixes text and numbers; CAST it to one of them";
   }
   item.type = type;
-  if (type == Type::real) return add_number(item, 0, value.number());
+  if (type == Type::real) return add_number(item, 0, value.number(), features);
   if (type == Type::text) {
     auto found = item.by_text.find(value.bytes());
     if (found == item.by_text.end()) {
@@ -59,7 +59,7 @@ const char* FeatureEncoder::encode(size_t index, const Datum& value) {
               .emplace(value.bytes(), feature(fmt::format("{}={}", item.name, value.bytes()), Feature::Role::indicator))
               .first;
     }
-    cliques_.feature_lists.push({found->second, 1});
+    features.push_back({found->second, 1});
     return nullptr;
   }
   const size_t length = value.size / sizeof(float);
@@ -68,19 +68,19 @@ const char* FeatureEncoder::encode(size_t index, const Datum& value) {
   for (size_t element = 0; element < length; ++element) {
     float number = 0;
     std::memcpy(&number, value.data + element * sizeof number, sizeof number);
-    if (const char* problem = add_number(item, element, number)) return problem;
+    if (const char* problem = add_number(item, element, number, features)) return problem;
   }
   return nullptr;
 }
 
-const char* FeatureEncoder::encode_named(size_t index, const Datum& name, const Datum& value) {
+const char* FeatureEncoder::encode_named(size_t index, const Datum& name, const Datum& value, std::vector<FeatureValue>& features) {
   if (name.is_null()) return nullptr;  // an outer join that found no features for this row
   if (name.type == Type::blob) return "has a BLOB for its name";
   if (value.has_bytes()) return "has a value that is not a number";
   const std::string digits = name.is_number() ? literal(name.value()) : "";
   const std::string_view text = name.is_number() ? digits : name.bytes();
   if (value.is_null()) {
-    cliques_.feature_lists.push({feature(fmt::format("{} IS NULL", text), Feature::Role::indicator), 1});
+    features.push_back({feature(fmt::format("{} IS NULL", text), Feature::Role::indicator), 1});
     return nullptr;
   }
   if (!std::isfinite(value.number())) return "is not finite";
@@ -93,7 +93,7 @@ const char* FeatureEncoder::encode_named(size_t index, const Datum& name, const 
             .emplace(text, feature(taken ? fmt::format("feature({})", text) : std::string(text), Feature::Role::sparse))
             .first;
   }
-  if (value.number() != 0) cliques_.feature_lists.push({found->second, value.number()});
+  if (value.number() != 0) features.push_back({found->second, value.number()});
   return nullptr;
 }
 

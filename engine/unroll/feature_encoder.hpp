@@ -12,9 +12,10 @@ class FeatureEncoder {
   /// Starts `cliques.features` with the bias.
   FeatureEncoder(const TemplatePlan& plan, Cliques& cliques);
 
-  /// Each adds to the open feature list, and returns what is wrong with the value, or null.
-  const char* encode(size_t item, const Datum& value);
-  const char* encode_named(size_t item, const Datum& name, const Datum& value);
+  /// Appends the features of an item's value, and returns what is wrong with it, or null. `name` is that of feature().
+  const char* encode(size_t item, const Datum* name, const Datum& value, std::vector<FeatureValue>& features) {
+    return name ? encode_named(item, *name, value, features) : encode_plain(item, value, features);
+  }
 
  private:
   struct ItemFeatures {
@@ -27,7 +28,9 @@ class FeatureEncoder {
   };
 
   std::uint32_t feature(const std::string& name, Feature::Role role);
-  const char* add_number(ItemFeatures& item, size_t element, double value);
+    const char* encode_plain(size_t item, const Datum& value, std::vector<FeatureValue>& features);
+  const char* encode_named(size_t item, const Datum& name, const Datum& value, std::vector<FeatureValue>& features);
+  const char* add_number(ItemFeatures& item, size_t element, double value, std::vector<FeatureValue>& features);
 
   Cliques& cliques_;
   std::vector<ItemFeatures> items_;

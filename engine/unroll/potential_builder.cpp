@@ -6,7 +6,15 @@
 
 namespace rsmap {
 
+namespace {
+
 using Scoring = TemplatePlan::Scoring;
+
+void next_case(const Branch& branch, Leaves& leaves) {
+  leaves.variables = leaves.atoms += branch.members ? branch.slots.size() : branch.atoms.size();
+}
+
+}  // namespace
 
 PotentialBuilder::PotentialBuilder(const TemplatePlan& plan, Evaluator& evaluator, Cliques& cliques)
     : plan_(plan), evaluator_(evaluator), cliques_(cliques) {
@@ -16,7 +24,7 @@ PotentialBuilder::PotentialBuilder(const TemplatePlan& plan, Evaluator& evaluato
 std::uint32_t PotentialBuilder::build(const Branch& branch, const Datum* row, std::uint32_t pattern,
                                       const Datum* atoms) {
   flaws_.clear();
-  const Leaves leaves{.inputs = row, .atoms = atoms};
+  const Leaves leaves{row, atoms, atoms};
   return encoder_ ? build_learned(branch, leaves, pattern) : build_fixed(branch, leaves, pattern);
 }
 
@@ -33,7 +41,7 @@ double PotentialBuilder::score(const Branch& branch, const Leaves& leaves, int i
   double total = 0;
   for (const Item& item : branch.items) {
     const Datum value = evaluator_.evaluate(item.value, leaves);
-    if (value.is_null() && item.aggregates) continue;
+    
     if (value.is_number()) total += plan_.weight * value.number();
     if (value.is_number() && total < -impossible) continue;
     flaws_.push_back({in_case, &item,
@@ -63,7 +71,7 @@ std::uint32_t PotentialBuilder::build_fixed(const Branch& branch, Leaves leaves,
   const int cases = cliques_.patterns[pattern].case_count;
   bool ever_exists = false;
   std::uint64_t hash = 0;
-  for (int in_case = 0; in_case < cases; ++in_case, leaves.atoms += branch.atoms.size()) {
+  for (int in_case = 0; in_case < cases; ++in_case, next_case(branch, leaves)) {
     const bool exists = passes_gates(branch, leaves);
     ever_exists = ever_exists || exists;
     scores.push_back(exists ? score(branch, leaves, in_case) : 0);
@@ -83,11 +91,12 @@ void PotentialBuilder::add_features(const Branch& branch, const Leaves& leaves, 
     const Item& item = branch.items[index];
     if (item.varies != (in_case >= 0)) continue;
     const Datum value = evaluator_.evaluate(item.value, leaves);
-    const char* problem = item.name_from_data
-                              ? encoder_->encode_named(index, evaluator_.evaluate(*item.name_from_data, leaves), value)
-                              : encoder_->encode(index, value);
+    const Datum name = item.name_from_data ? evaluator_.evaluate(*item.name_from_data, leaves) : Datum{};
+    const char* problem = encoder_->encode(index, item.name_from_data ? &name : nullptr, value, features_);
     if (problem) flaws_.push_back({in_case, &item, problem});
   }
+  cliques_.feature_lists.add(features_);
+  features_.clear();
 }
 
 std::uint32_t PotentialBuilder::build_learned(const Branch& branch, Leaves leaves, std::uint32_t pattern) {
@@ -97,7 +106,7 @@ std::uint32_t PotentialBuilder::build_learned(const Branch& branch, Leaves leave
   const int cases = cliques_.patterns[pattern].case_count;
   const Leaves first_case = leaves;
   exists.push_back(false);
-  for (int in_case = 0; in_case < cases; ++in_case, leaves.atoms += branch.atoms.size()) {
+  for (int in_case = 0; in_case < cases; ++in_case, next_case(branch, leaves)) {
     exists.push_back(passes_gates(branch, leaves));
     if (exists.back()) exists[first] = true;
   }
@@ -105,12 +114,14 @@ std::uint32_t PotentialBuilder::build_learned(const Branch& branch, Leaves leave
     exists.resize(first);
     return none;
   }
-  lists.push({Cliques::bias, 1});
+  features_.push_back({Cliques::bias, 1});
   add_features(branch, leaves = first_case, -1);
-  lists.close();
-  for (int in_case = 0; in_case < cases; ++in_case, leaves.atoms += branch.atoms.size()) {
-    if (exists[first + 1 + in_case]) add_features(branch, leaves, in_case);
-    lists.close();
+  for (int in_case = 0; in_case < cases; ++in_case, next_case(branch, leaves)) {
+    if (exists[first + 1 + in_case]) {
+      add_features(branch, leaves, in_case);
+    } else {
+      lists.close();
+    }
   }
 
   std::uint64_t hash = 0;

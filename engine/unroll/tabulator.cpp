@@ -5,55 +5,10 @@
 #include "support/odometer.hpp"
 
 namespace rsmap {
-namespace {
 
-/// Lists every entry, which makes each one quick to find.
-void make_dense(Pattern& pattern) {
-  std::vector<int> cases(pattern.size, Pattern::no_row);
-  std::vector<int> rows(pattern.rows.empty() ? 0 : pattern.size);
-  for (size_t listed = 0; listed < pattern.entries.size(); ++listed) {
-    cases[pattern.entries[listed]] = pattern.cases[listed];
-    if (!rows.empty()) rows[pattern.entries[listed]] = pattern.rows[listed];
-  }
-  pattern = {pattern.size, pattern.case_count, {}, std::move(cases), std::move(rows)};
-}
-
-bool is_potts(const Pattern& pattern, std::span<const int> cardinalities) {
-  if (cardinalities.size() != 2 || cardinalities[0] != cardinalities[1] || cardinalities[0] < 2) return false;
-  const size_t labels = cardinalities[0];
-  const bool dense = pattern.entries.empty();
-  if (!dense && pattern.entries.size() != labels) return false;
-  for (size_t listed = 0; listed < pattern.cases.size(); ++listed) {
-    const bool on_diagonal = (dense ? listed : pattern.entries[listed]) % (labels + 1) == 0;
-    const size_t like = on_diagonal ? 0 : 1;
-    if (!dense && !on_diagonal) return false;
-    if (pattern.cases[listed] != pattern.cases[like] ||
-        (!pattern.rows.empty() && pattern.rows[listed] != pattern.rows[like]))
-      return false;
-  }
-  return true;
-}
-
-bool is_plain(const Pattern& pattern) {
-  if (pattern.rows.size() != pattern.size) return false;
-  for (int entry = 0; entry < std::ssize(pattern.rows); ++entry) {
-    if (pattern.cases[entry] != 0 || pattern.rows[entry] != entry) return false;
-  }
-  return true;
-}
-
-}  // namespace
-
-Tabulator::Tabulator(const TemplatePlan& plan, const Branch& branch, const Cells& cells, Evaluator& evaluator,
-                     std::vector<Pattern>& patterns)
-    : plan_(plan),
-      branch_(branch),
-      cells_(cells),
-      evaluator_(evaluator),
-      patterns_(patterns),
-      label_rows_(plan),
-      shapes_(branch.slots.size()) {
-  for (const Slot& slot : branch.slots) columns_.push_back(&cells.column(slot.variable));
+Tabulator::Tabulator(TemplateUnrolling& unrolling, const Branch& branch)
+    : plan_(unrolling.plan), branch_(branch), cells_(unrolling.cells), evaluator_(unrolling.evaluator), patterns_(unrolling.patterns), label_rows_(unrolling.label_rows), shapes_(branch.slots.size()) {
+  for (const Slot& slot : branch.slots) columns_.push_back(&cells_.column(slot.variable));
 }
 
 /// Returns whether every slot has the shape that it had in the row before.
@@ -63,13 +18,7 @@ bool Tabulator::locate(const Datum* row) {
   for (size_t i = 0; i < shapes_.size(); ++i) {
     const Slot& slot = branch_.slots[i];
     SlotShape shape{-1, -1, -1};
-    if (!row[slot.key[0]].is_null()) {
-      const int found = columns_[i]->rows.find(row, slot.key);
-      if (found == RowIndex::not_found) {
-        fail("the rows of {} changed while template {} was unrolled; a scope must give the same rows each time",
-             columns_[i]->plan->table.name, plan_.name);
-      }
-      const int variable = columns_[i]->first + found;
+    if (const int variable = columns_[i]->find(row, slot.key); variable >= 0) {
       int place = 0;
       while (place < std::ssize(variables_) && variables_[place] != variable) ++place;
       if (place == std::ssize(variables_)) variables_.push_back(variable);
@@ -153,23 +102,8 @@ Tabulation Tabulator::build(const Datum* row) {
   if (case_ids.empty()) return {};
   for (Datum& atom : result.atoms) atom = evaluator_.keep(atom);
   pattern.case_count = static_cast<int>(case_ids.size());
-  result.pattern = store(std::move(pattern), cardinalities);
+  result.pattern = patterns_.add(std::move(pattern), cardinalities);
   return result;
-}
-
-std::uint32_t Tabulator::store(Pattern pattern, std::span<const int> cardinalities) {
-  constexpr size_t sparse_below = 4;  // one entry in this many
-  std::string content(bytes_of(cardinalities));
-  content += fmt::format("/{}/{}{}{}", cardinalities.size(), bytes_of<std::uint32_t>(pattern.entries),
-                         bytes_of<int>(pattern.cases), bytes_of<int>(pattern.rows));
-  const auto [found, is_new] = pattern_ids_.try_emplace(std::move(content), patterns_.size());
-  if (is_new) {
-    if (pattern.entries.size() * sparse_below >= pattern.size) make_dense(pattern);
-    pattern.potts = is_potts(pattern, cardinalities);
-    pattern.plain = is_plain(pattern);
-    patterns_.push_back(std::move(pattern));
-  }
-  return found->second;
 }
 
 bool Tabulator::is_reachable(const Tabulation& tabulation, int wanted, const Evidence& evidence) const {

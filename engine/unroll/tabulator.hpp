@@ -1,7 +1,6 @@
 #pragma once
 
-#include "unroll/cells.hpp"
-#include "unroll/label_rows.hpp"
+#include "unroll/template_unrolling.hpp"
 
 namespace rsmap {
 
@@ -20,8 +19,7 @@ struct Tabulation {
 /// Finds the variables of each row of a branch's query, and tabulates each kind of row once.
 class Tabulator {
  public:
-  Tabulator(const TemplatePlan& plan, const Branch& branch, const Cells& cells, Evaluator& evaluator,
-            std::vector<Pattern>& patterns);
+  Tabulator(TemplateUnrolling& unrolling, const Branch& branch);
 
   /// The result lasts until the next call.
   Tabulation& tabulate(const Datum* row);
@@ -42,20 +40,20 @@ class Tabulator {
 
   bool locate(const Datum* row);
   Tabulation build(const Datum* row);
-  std::uint32_t store(Pattern pattern, std::span<const int> cardinalities);
+  
 
   const TemplatePlan& plan_;
   const Branch& branch_;
   const Cells& cells_;
   Evaluator& evaluator_;
-  std::vector<Pattern>& patterns_;
-  LabelRows label_rows_;
+  PatternStore& patterns_;
+  const LabelRows& label_rows_;
   std::vector<const CellColumn*> columns_;
   std::vector<int> variables_;
   std::vector<SlotShape> shapes_;
   std::string key_;
   TextMap<Tabulation> tabulations_;
-  TextMap<std::uint32_t> pattern_ids_;
+  
   Tabulation* last_ = nullptr;
 };
 

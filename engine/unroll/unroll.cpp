@@ -1,116 +1,122 @@
 #include "unroll/unroll.hpp"
 
-#include "sql/quote.hpp"
-#include "support/log_math.hpp"
-#include "unroll/potential_builder.hpp"
-#include "unroll/tabulator.hpp"
+#include "unroll/template_unrolling.hpp"
 
 namespace rsmap {
 namespace {
 
 constexpr size_t max_weights = size_t{1} << 30U;
+constexpr double mebibyte = 1U << 20U;
 
-bool depends_on_row(const Branch& branch) {
-  const auto reads_row = [](const Formula& formula) { return formula.contains(Formula::Op::input); };
-  return !branch.gates.empty() || std::any_of(branch.items.begin(), branch.items.end(), [&](const Item& item) {
-    return reads_row(item.value) || (item.name_from_data && reads_row(*item.name_from_data));
-  });
-}
-
-/// Runs one branch's query and adds a clique for each row.
-class BranchUnroller {
+/// Runs a template's queries, and keeps them within the memory budget.
+class TemplateRun {
  public:
-  BranchUnroller(Unrolled& unrolled, const TemplatePlan& plan, const Branch& branch, PotentialBuilder& builder,
-                 const Evidence& fixed)
-      : plan_(plan),
-        branch_(branch),
-        cells_(unrolled.cells),
-        cliques_(unrolled.network.templates.back()),
-        builder_(builder),
-        fixed_(fixed),
-        tabulator_(plan, branch, unrolled.cells, unrolled.evaluator, cliques_.patterns),
-        row_(branch.columns.size()),
-        depends_on_row_(depends_on_row(branch)) {}
+  TemplateRun(const Connection& connection, TemplateUnrolling& unrolling, double bytes_before)
+      : connection_(connection), unrolling_(unrolling),  bytes_before_(bytes_before),
+        cliques_before_(unrolling.network.clique_count()), real_bytes_before_(real_bytes()) {}
 
-  void run(const Connection& connection) {
-    Query query = connection.prepare(branch_.sql);
-    while (query.step()) {
-      for (size_t column = 0; column < row_.size(); ++column)
-        row_[column] = Datum::of(query.raw(static_cast<int>(column)));
-      add_row();
-    }
+  TemplateSize run() {
+    for (const Branch& branch : unrolling_.plan.branches) run(branch);
+    size_.cliques = static_cast<std::int64_t>(unrolling_.network.clique_count() - cliques_before_);
+    return size_;
   }
 
  private:
-  void add_row() {
-    Tabulation& tabulation = tabulator_.tabulate(row_.data());
-    if (branch_.ambiguous_group >= 0 && row_[branch_.ambiguous_group].integer != 0) {
-      fail("in template {}, GROUP BY does not determine the variable of {}: group by that table's key", plan_.name,
-           describe_row());
+  void run(const Branch& branch) {
+    constexpr std::int64_t rows_between_checks = 4096;
+    const std::unique_ptr<RowSink> sink = branch.members     ? make_group_sink(unrolling_, branch, *branch.members)
+                                          : branch.has_reals ? make_real_sink(unrolling_, branch)
+                                                             : make_table_sink(unrolling_, branch);
+    std::vector<Datum> row(branch.columns.size());
+    Query query = connection_.prepare(branch.sql);
+    counted_ahead_ = false;
+    while (query.step()) {
+      for (size_t column = 0; column < row.size(); ++column) row[column] = Datum::of(query.raw(static_cast<int>(column)));
+      if (branch.ambiguous_group >= 0 && row[branch.ambiguous_group].integer != 0) {
+        fail("in template {}, GROUP BY does not determine a variable of {}: group by that table's key",
+             unrolling_.plan.name, unrolling_.describe_row(branch, row.data(), {}));
+      }
+      sink->add(row.data());
+      if (++size_.rows % rows_between_checks != 0) continue;
+      unrolling_.control.proceed([&] { return fmt::format("unrolling template {}: {} rows", unrolling_.plan.name, size_.rows); });
+      check_budget(branch);
     }
-    if (tabulation.pattern == Tabulation::none) return;
-    std::uint32_t potential = tabulation.potential;
-    if (potential == Tabulation::none) {
-      potential = builder_.build(branch_, row_.data(), tabulation.pattern, tabulation.atoms.data());
-      if (potential == PotentialBuilder::none) return;
-      for (const PotentialBuilder::Flaw& flaw : builder_.flaws()) refuse_if_reachable(flaw, tabulation);
-      if (tabulator_.variables().empty()) refuse_if_impossible(potential);
-      if (!depends_on_row_ && builder_.flaws().empty()) tabulation.potential = potential;
+    sink->finish();
+    counted_ahead_ = true;
+    check_budget(branch);
+  }
+
+  [[nodiscard]] double real_bytes() const {
+    const RealNetwork& real = unrolling_.network.real;
+    return static_cast<double>(real.reals.bytes() + real.discretes.bytes() + real.parameters.bytes());
+  }
+
+  void measure(const Branch& branch) {
+    constexpr double graph_bytes_per_clique = 60;
+    const Cliques& cliques = unrolling_.cliques;
+    for (; measured_cliques_ < cliques.size(); ++measured_cliques_) {
+      const std::span<const int> variables = cliques.variables[measured_cliques_];
+      for (const int variable : variables) message_bytes_ += sizeof(float) * static_cast<double>(unrolling_.network.cardinality[variable]);
     }
-    cliques_.variables.add(tabulator_.variables());
-    cliques_.potential_of.push_back(potential);
-  }
-
-  void refuse_if_reachable(const PotentialBuilder::Flaw& flaw, const Tabulation& tabulation) const {
-    if (flaw.in_case >= 0 && !tabulator_.is_reachable(tabulation, flaw.in_case, fixed_)) return;
-    const std::string message = fmt::format("{} {} for {}", flaw.item->name, flaw.problem, describe_row());
-    throw Error(point_at(plan_.script(), flaw.item->text, message));
-  }
-
-  /// Without variables, this is the last chance to say which row it was.
-  void refuse_if_impossible(std::uint32_t potential) const {
-    if (cliques_.learned() || cliques_.scores[cliques_.potentials[potential].first] != impossible) return;
-    fail("contradiction: template {} rules out every world at {}", plan_.name, describe_row());
-  }
-
-  [[nodiscard]] std::string describe_row() const {
-    constexpr size_t most_values = 6;
-    constexpr size_t longest_value = 80;
-    Names values;
-    for (size_t column = 0; column < row_.size() && values.size() < most_values; ++column) {
-      const std::string value = branch_.columns[column] + " = " + literal(row_[column].value());
-      if (!branch_.columns[column].empty() && value.size() <= longest_value) values.push_back(value);
+    for (; measured_patterns_ < cliques.patterns.size(); ++measured_patterns_) {
+      message_bytes_ += 3 * sizeof(int) * static_cast<double>(cliques.patterns[measured_patterns_].cases.size());
     }
-    const std::string rows = tabulator_.variables().empty() ? "a row" : cells_.describe(tabulator_.variables());
-    return values.empty() ? rows : rows + ", where " + join(values);
+    const size_t stored = cliques.variables.bytes() + cliques.feature_lists.bytes() + (cliques.scores.size() + cliques.potentials.size()) * sizeof(double);
+    const size_t members = branch.members ? size_.rows * (branch.columns.size() + 8) * sizeof(Datum) : 0;
+    size_.bytes = static_cast<double>(stored + members) + message_bytes_ + graph_bytes_per_clique * static_cast<double>(cliques.size()) +
+                  4 * (real_bytes() - real_bytes_before_);
   }
 
-  const TemplatePlan& plan_;
-  const Branch& branch_;
-  const Cells& cells_;
-  Cliques& cliques_;
-  PotentialBuilder& builder_;
-  const Evidence& fixed_;
-  Tabulator tabulator_;
-  std::vector<Datum> row_;
-  bool depends_on_row_;
+  void check_budget(const Branch& branch) {
+    constexpr std::int64_t suspicious_rows = 500000;
+    constexpr size_t suspicious_rows_per_variable = 16;
+    measure(branch);
+    const double allowed = unrolling_.memory_bytes - bytes_before_;
+    if (size_.bytes > allowed) refuse(size_.rows);
+    // A forgotten join condition shows as many rows for each variable. Counting is far quicker than unrolling, and
+    // takes no memory.
+    const size_t variables = unrolling_.network.cardinality.size() + unrolling_.network.real.start.size();
+    if (counted_ahead_ || size_.rows < suspicious_rows || static_cast<size_t>(size_.rows) < suspicious_rows_per_variable * variables) return;
+    counted_ahead_ = true;
+    const auto affordable = static_cast<std::int64_t>(std::min(1e18, allowed / (size_.bytes + 1) * static_cast<double>(size_.rows)));
+    if (connection_.prepare(fmt::format("SELECT 1 FROM ({}) LIMIT 1 OFFSET {}", branch.sql, affordable)).step()) refuse(affordable);
+  }
+
+  [[noreturn]] void refuse(std::int64_t rows) const {
+    fail("template {} has over {} rows, which is more than {:.0f} MiB of memory can hold. Is a join condition missing? "
+         "If not, narrow the scope or raise the option memory", unrolling_.plan.name, rows, unrolling_.memory_bytes / mebibyte);
+  }
+
+  const Connection& connection_;
+  TemplateUnrolling& unrolling_;
+  
+  double bytes_before_;
+  size_t cliques_before_;
+  double real_bytes_before_;
+  TemplateSize size_;
+  size_t measured_cliques_ = 0;
+  size_t measured_patterns_ = 0;
+  double message_bytes_ = 0;
+  bool counted_ahead_ = false;
 };
 
 }  // namespace
 
-Unrolled::Unrolled(const Connection& connection, const ModelPlan& model, Purpose purpose)
+Unrolled::Unrolled(const Connection& connection, const ModelPlan& model, const UnrollOptions& options)
     : model(model), evaluator(connection), cells(connection, model, evaluator), network{cells.cardinalities()} {
-  const Evidence nothing_known(purpose == Purpose::learning ? network.cardinality.size() : 0, unknown);
+  network.real.start = cells.real_start();
+  // Large cliques point at their template.
+  network.templates.reserve(model.templates.size());
+  const Evidence nothing_known(options.frees_known ? network.cardinality.size() : 0, unknown);
+  double bytes = 0;
   for (const TemplatePlan& plan : model.templates) {
     Cliques& cliques = network.templates.emplace_back(Cliques{plan.name, plan.backend});
-    PotentialBuilder builder(plan, evaluator, cliques);
-    for (const Branch& branch : plan.branches) {
-      BranchUnroller(*this, plan, branch, builder, purpose == Purpose::learning ? nothing_known : cells.evidence())
-          .run(connection);
+    TemplateUnrolling unrolling{plan, cells, evaluator, network, options.frees_known ? nothing_known : cells.evidence(), options.memory_bytes, options.control};
+    if (cliques.learned()) {
+      cliques.weight_rows = unrolling.label_rows.size();
+      cliques.first_weight = network.weight_count;
     }
-    if (!cliques.learned()) continue;
-    cliques.weight_rows = LabelRows(plan).size();
-    cliques.first_weight = network.weight_count;
+    bytes += sizes.emplace_back(TemplateRun(connection, unrolling, bytes).run()).bytes;
     network.weight_count += cliques.weight_rows * cliques.features.size();
     if (network.weight_count > max_weights) {
       fail("template {} has {} features for each of {} combinations of labels; a model may have {} weights", plan.name,

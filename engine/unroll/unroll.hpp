@@ -1,23 +1,37 @@
 #pragma once
 
+#include "support/control.hpp"
 #include "unroll/cells.hpp"
 
 namespace rsmap {
 
+struct UnrollOptions {
+  /// Whether the network is for learning, which reaches the worlds that the known cells rule out. Otherwise a value
+  /// that only those worlds have, such as a NULL behind a false gate, is no error.
+  bool frees_known;
+  double memory_bytes;
+  const Control& control;
+};
+
+/// What unrolling one template took.
+struct TemplateSize {
+  std::int64_t rows = 0;
+  std::int64_t cliques = 0;
+  /// Of the network, and an estimate of the messages to come.
+  double bytes = 0;
+};
+
 /// A model, unrolled over the rows in scope.
 class Unrolled {
  public:
-  /// What the network is for. A value that no world can reach, such as a NULL behind a false gate, is no error; but
-  /// learning reaches the worlds that the known cells rule out.
-  enum class Purpose { inference, learning };
-
   /// The plan must outlive it.
-  Unrolled(const Connection& connection, const ModelPlan& model, Purpose purpose);
+  Unrolled(const Connection& connection, const ModelPlan& model, const UnrollOptions& options);
 
   const ModelPlan& model;
   Evaluator evaluator;
   Cells cells;
   Network network;
+  std::vector<TemplateSize> sizes;
 };
 
 }  // namespace rsmap

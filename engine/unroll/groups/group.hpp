@@ -1,0 +1,59 @@
+#pragma once
+
+#include "unroll/bound_row.hpp"
+#include "unroll/groups/accumulator.hpp"
+
+namespace rsmap {
+
+/// One row of a group: for each combination of its variables' labels, what it gives each aggregate, or NULL.
+struct Member {
+  std::vector<int> variables;
+  std::vector<Datum> values;
+};
+
+/// One group of a branch that aggregates over discrete variables.
+struct Group {
+  TemplateUnrolling& unrolling;
+  const Branch& branch;
+  const std::vector<Aggregate>& aggregates;
+  /// The slots and columns outside the aggregates.
+  BoundRow outer;
+  std::vector<Member> members;
+  /// Each once: the outer variables, and then the members' in ascending order.
+  std::vector<int> variables;
+  size_t outer_count = 0;
+
+  [[nodiscard]] std::span<const int> outer_variables() const { return std::span(variables).first(outer_count); }
+  [[nodiscard]] int position_of(int variable) const;
+  [[nodiscard]] std::string describe() const { return unrolling.describe_row(branch, outer.inputs, variables); }
+};
+
+/// Builds a group's potential from its entries, in order.
+class GroupTable {
+ public:
+  explicit GroupTable(const Group& group) : group_(group), values_(group.branch.slots.size()) {}
+
+  /// `labels` start with those of the outer variables.
+  void add_entry(std::span<const int> labels, std::span<const Accumulator> aggregates);
+  /// An entry that no world has.
+  void skip_entry();
+  /// Returns PotentialBuilder::none if the group exists in no world.
+  std::uint32_t finish(std::span<const int> cardinalities);
+
+ private:
+  const Group& group_;
+  Pattern pattern_{.size = 0};
+  TextMap<int> case_ids_;
+  std::vector<Datum> cases_;
+  std::vector<Datum> values_;
+  std::string packed_;
+};
+
+/// The three forms that a group can take: a table over all its variables,
+void add_table_clique(const Group& group);
+/// a function of one whole-number sum, if it can be one (otherwise this returns why not),
+const char* add_sum_clique(const Group& group);
+/// or a formula that only a sampler or a local search can use.
+void add_sampled_clique(Group group, const BackendChoice& backend);
+
+}  // namespace rsmap
