@@ -3,8 +3,8 @@
 grammar Rsmap;
 
 statement
-  : (create_domain | alter_domain | create_variable | create_template | create_model | drop
-    | infer | learn | import_file | export_model) EOF;
+  : (create_domain | alter_domain | create_variable | create_template | create_step | create_model | drop
+    | infer | learn | explain | import_file | export_model) EOF;
 stored_select: select EOF;
 stored_expression: expr EOF;
 
@@ -12,10 +12,16 @@ stored_expression: expr EOF;
 
 create_domain: CREATE or_replace? DOMAIN_ name AS ('(' expr (',' expr)* ')' | select | '(' select ')');
 alter_domain: ALTER DOMAIN_ name ADD (expr (',' expr)*);
-create_variable: CREATE or_replace? VARIABLE name '.' name (BOOLEAN | REAL (START expr)? | IN name | IN '(' select ')');
+create_variable
+  : CREATE or_replace? VARIABLE name '.' name (BOOLEAN | REAL (START expr)? | IN name | IN '(' select ')');
 create_template: CREATE or_replace? TEMPLATE name (WEIGHT number | HARD)? SYMMETRIC? backend? AS select;
-create_model: CREATE or_replace? MODEL name AS name_list;
-drop: DROP (DOMAIN_ | VARIABLE | TEMPLATE | MODEL) (IF EXISTS)? name ('.' name)?;
+create_model: CREATE or_replace? MODEL name AS name_list next_stage*;
+next_stage: keep? THEN (name | name_list);
+keep: KEEP number (BY name)?;
+create_step: CREATE or_replace? STEP name AS BEGIN insert (';' insert)* ';'? END;
+insert: with_clause? INSERT on_conflict? INTO name name_list? select;
+on_conflict: OR name;
+drop: DROP (DOMAIN_ | VARIABLE | TEMPLATE | STEP | MODEL) (IF EXISTS)? name ('.' name)?;
 or_replace: OR REPLACE;
 backend: USING name option_list?;
 
@@ -23,6 +29,7 @@ backend: USING name option_list?;
 
 infer: INFER name (MAP | TOP number | SAMPLES number)? where? hiding? (WITH option_list)?;
 learn: LEARN name where? hiding? (WITH option_list)?;
+explain: EXPLAIN (infer | learn);
 hiding: HIDING '(' hidden (',' hidden)* ')';
 hidden: name '.' name where?;
 option_list: '(' option (',' option)* ')';
@@ -97,25 +104,27 @@ name
   : WORD | QUOTED | soft_keyword | CROSS | END | FILTER | FULL | GLOB | HIDING | INDEXED | INNER | LEFT | LIKE | MATCH
   | NATURAL | OUTER | OVER | REGEXP | RIGHT | WINDOW;
 soft_keyword
-  : BOOLEAN | DOMAIN_ | EXPORT | HARD | IF | IMPORT | INFER | LEARN | MAP | MATERIALIZED | MODEL | OFFSET | PARTITION
-  | REAL | RECURSIVE | REPLACE | START | SYMMETRIC | TEMPLATE | TOP | VARIABLE | WEIGHT;
+  : BEGIN | BOOLEAN | DOMAIN_ | EXPLAIN | EXPORT | HARD | IF | IMPORT | INFER | KEEP | LEARN | MAP | MATERIALIZED
+  | MODEL | OFFSET | PARTITION | REAL | RECURSIVE | REPLACE | SAMPLES | START | STEP | SYMMETRIC | TEMPLATE | TOP
+  | VARIABLE | WEIGHT;
 number: ('-' | '+')? NUMBER;
 string: STRING;
 
 // The lexer is fed upper case. A trailing underscore keeps a token clear of a C macro.
 
-ADD: 'ADD'; ALL: 'ALL'; ALTER: 'ALTER'; AND: 'AND'; AS: 'AS'; BETWEEN: 'BETWEEN'; BOOLEAN: 'BOOLEAN'; BY: 'BY';
-CASE: 'CASE'; CAST: 'CAST'; COLLATE: 'COLLATE'; CREATE: 'CREATE'; CROSS: 'CROSS'; DISTINCT: 'DISTINCT';
+ADD: 'ADD'; ALL: 'ALL'; ALTER: 'ALTER'; AND: 'AND'; AS: 'AS'; BEGIN: 'BEGIN'; BETWEEN: 'BETWEEN'; BOOLEAN: 'BOOLEAN';
+BY: 'BY'; CASE: 'CASE'; CAST: 'CAST'; COLLATE: 'COLLATE'; CREATE: 'CREATE'; CROSS: 'CROSS'; DISTINCT: 'DISTINCT';
 DOMAIN_: 'DOMAIN'; DROP: 'DROP'; ELSE: 'ELSE'; END: 'END'; ESCAPE: 'ESCAPE'; EXCEPT: 'EXCEPT'; EXISTS: 'EXISTS';
-EXPORT: 'EXPORT'; FILTER: 'FILTER'; FROM: 'FROM'; FULL: 'FULL'; GLOB: 'GLOB'; GROUP: 'GROUP'; HARD: 'HARD';
-HAVING: 'HAVING'; HIDING: 'HIDING'; IF: 'IF'; IMPORT: 'IMPORT'; IN: 'IN'; INDEXED: 'INDEXED'; INFER: 'INFER';
-INNER: 'INNER'; INTERSECT: 'INTERSECT'; INTO: 'INTO'; IS: 'IS'; ISNULL: 'ISNULL'; JOIN: 'JOIN'; LEARN: 'LEARN';
-LEFT: 'LEFT'; LIKE: 'LIKE'; LIMIT: 'LIMIT'; MAP: 'MAP'; MATCH: 'MATCH'; MATERIALIZED: 'MATERIALIZED'; MODEL: 'MODEL';
-NATURAL: 'NATURAL'; NOT: 'NOT'; NOTNULL: 'NOTNULL'; NULL_: 'NULL'; OFFSET: 'OFFSET'; ON: 'ON'; OR: 'OR';
-ORDER: 'ORDER'; OUTER: 'OUTER'; OVER: 'OVER'; PARTITION: 'PARTITION'; RECURSIVE: 'RECURSIVE'; REGEXP: 'REGEXP';
-REPLACE: 'REPLACE'; RIGHT: 'RIGHT'; SELECT: 'SELECT'; SYMMETRIC: 'SYMMETRIC'; TEMPLATE: 'TEMPLATE'; THEN: 'THEN';
-TO: 'TO'; TOP: 'TOP'; UNION: 'UNION'; USING: 'USING'; VALUES: 'VALUES'; VARIABLE: 'VARIABLE'; WEIGHT: 'WEIGHT';
-WHEN: 'WHEN'; WHERE: 'WHERE'; WINDOW: 'WINDOW'; WITH: 'WITH'; REAL: 'REAL'; START: 'START';
+EXPLAIN: 'EXPLAIN'; EXPORT: 'EXPORT'; FILTER: 'FILTER'; FROM: 'FROM'; FULL: 'FULL'; GLOB: 'GLOB'; GROUP: 'GROUP';
+HARD: 'HARD'; HAVING: 'HAVING'; HIDING: 'HIDING'; IF: 'IF'; IMPORT: 'IMPORT'; IN: 'IN'; INDEXED: 'INDEXED';
+INFER: 'INFER'; INNER: 'INNER'; INSERT: 'INSERT'; INTERSECT: 'INTERSECT'; INTO: 'INTO'; IS: 'IS'; ISNULL: 'ISNULL';
+JOIN: 'JOIN'; KEEP: 'KEEP'; LEARN: 'LEARN'; LEFT: 'LEFT'; LIKE: 'LIKE'; LIMIT: 'LIMIT'; MAP: 'MAP'; MATCH: 'MATCH';
+MATERIALIZED: 'MATERIALIZED'; MODEL: 'MODEL'; NATURAL: 'NATURAL'; NOT: 'NOT'; NOTNULL: 'NOTNULL'; NULL_: 'NULL';
+OFFSET: 'OFFSET'; ON: 'ON'; OR: 'OR'; ORDER: 'ORDER'; OUTER: 'OUTER'; OVER: 'OVER'; PARTITION: 'PARTITION';
+REAL: 'REAL'; RECURSIVE: 'RECURSIVE'; REGEXP: 'REGEXP'; REPLACE: 'REPLACE'; RIGHT: 'RIGHT'; SAMPLES: 'SAMPLES';
+SELECT: 'SELECT'; START: 'START'; STEP: 'STEP'; SYMMETRIC: 'SYMMETRIC'; TEMPLATE: 'TEMPLATE'; THEN: 'THEN'; TO: 'TO';
+TOP: 'TOP'; UNION: 'UNION'; USING: 'USING'; VALUES: 'VALUES'; VARIABLE: 'VARIABLE'; WEIGHT: 'WEIGHT'; WHEN: 'WHEN';
+WHERE: 'WHERE'; WINDOW: 'WINDOW'; WITH: 'WITH';
 
 NOW: 'CURRENT_' ('TIME' | 'DATE' | 'TIMESTAMP');
 BLOB: 'X\'' [0-9A-F]* '\'';

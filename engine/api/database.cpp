@@ -56,11 +56,13 @@ Database& Database::operator=(Database&& other) noexcept {
 Database::~Database() = default;
 
 void Database::run(const Script& script, const std::function<void(Statement&)>& visit) {
+  const Running running(*session_);
   const auto text = own_text(script);
   const Script owned{*text, script.name, script.first_line};
   for (std::string_view rest = skip_to_statement(*text); !rest.empty(); rest = skip_to_statement(rest)) {
     const std::string_view beginning = first_word(rest);
     try {
+      if (session_->interrupted) throw Error("interrupted");
       Statement statement = prepare_first(*session_, rest, text);
       visit(statement);
     } catch (const Mistake& mistake) {
@@ -97,6 +99,14 @@ Statement Database::prepare(std::string_view sql) {
     if (!rest.empty()) fail_at(first_word(rest), "prepare() takes one statement; execute() takes several");
     return statement;
   });
+}
+
+bool Database::is_complete(std::string_view sql) {
+  for (std::string_view rest = skip_to_statement(sql); !rest.empty(); rest = skip_to_statement(rest)) {
+    rest = after(first_statement(rest), rest);
+    if (first_word(rest).empty()) return false;
+  }
+  return sqlite3_complete(std::string(sql).c_str()) != 0;
 }
 
 void Database::add_reader(Reader reader) { session_->readers.push_back(std::move(reader)); }

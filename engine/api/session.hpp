@@ -17,6 +17,22 @@ struct Session {
   std::function<void(const std::string&)> on_warning;
   std::function<void(const std::string&)> on_progress;
   std::atomic<bool> interrupted = false;
+  /// How many scripts and statements are under way, one inside another.
+  int depth = 0;
+};
+
+/// Marks a script or statement as under way. An interruption lasts until the outermost has ended.
+class Running {
+ public:
+  explicit Running(Session& session) : session_(session) {
+    if (session_.depth++ == 0) session_.interrupted = false;
+  }
+  Running(const Running&) = delete;
+  Running& operator=(const Running&) = delete;
+  ~Running() { --session_.depth; }
+
+ private:
+  Session& session_;
 };
 
 }  // namespace rsmap

@@ -1,6 +1,7 @@
 #include "backends/registry.hpp"
 
 #include "backends/continuous/real_region.hpp"
+#include "backends/fft/fft_region.hpp"
 #include "backends/junction_tree/junction_tree_region.hpp"
 
 namespace rsmap {
@@ -12,6 +13,7 @@ const std::vector<Backend>& backends() {
       junction_tree_backend(),
       gaussian_backend(),
       particles_backend(),
+      fft_backend(),
   };
   return all;
 }

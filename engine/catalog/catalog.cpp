@@ -15,6 +15,9 @@ constexpr std::array table_definitions{
     "rs_variable (table_name TEXT NOT NULL COLLATE NOCASE, column_name TEXT NOT NULL COLLATE NOCASE,\n"
     "  type TEXT NOT NULL, definition TEXT NOT NULL, PRIMARY KEY (table_name, column_name)) WITHOUT ROWID",
     "rs_template (name TEXT PRIMARY KEY NOT NULL COLLATE NOCASE, sql TEXT NOT NULL)",
+    "rs_step (name TEXT PRIMARY KEY NOT NULL COLLATE NOCASE, sql TEXT NOT NULL)",
+    "rs_step_row (model TEXT COLLATE NOCASE, table_name TEXT COLLATE NOCASE, key TEXT, digest INTEGER NOT NULL,\n"
+    "  PRIMARY KEY (model, table_name, key)) WITHOUT ROWID",
     "rs_model (name TEXT PRIMARY KEY NOT NULL COLLATE NOCASE, sql TEXT NOT NULL)",
     "rs_weight (model TEXT NOT NULL COLLATE NOCASE, template TEXT NOT NULL COLLATE NOCASE, labels TEXT NOT NULL,\n"
     "  feature TEXT NOT NULL, value REAL NOT NULL, PRIMARY KEY (model, template, labels, feature)) WITHOUT ROWID",

@@ -29,7 +29,7 @@ struct Variable {
   [[nodiscard]] std::string certainty_column() const { return column + (type == Type::real ? "_sd" : "_p"); }
 };
 
-/// A template or model, kept as the user wrote it.
+/// A template, step or model, kept as the user wrote it.
 struct Definition {
   std::string name;
   std::string sql;
@@ -40,6 +40,7 @@ class Catalog {
  public:
   /// Kinds of Definition, which are also the words for them in messages.
   static constexpr std::string_view templates = "template";
+  static constexpr std::string_view steps = "step";
   static constexpr std::string_view models = "model";
 
   explicit Catalog(const Connection& connection);

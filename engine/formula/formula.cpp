@@ -34,7 +34,8 @@ std::span<const MathFunction> math_functions() {
 
 int find_math_function(std::string_view name, size_t argument_count) {
   for (const MathFunction& function : math_functions()) {
-    if (same_name(function.name, name) && argument_count == (function.unary ? 1U : 2U)) return static_cast<int>(&function - math_functions().data());
+    if (same_name(function.name, name) && argument_count == (function.unary ? 1U : 2U))
+      return static_cast<int>(&function - math_functions().data());
   }
   return -1;
 }

@@ -24,8 +24,10 @@ Learned learn(const Network& network, const Evidence& evidence, const LearnOptio
     criterion = Criterion::pseudolikelihood;
     objective.emplace(network, evidence, criterion, options.prior_variance, options.solving);
   }
+  double latest = 0;
   const auto evaluate = [&](std::span<const double> point, std::span<double> gradient) {
-    return objective->evaluate(point, gradient);
+    options.solving.control.proceed([&] { return fmt::format("learning: objective {:.6g}", latest); });
+    return latest = objective->evaluate(point, gradient);
   };
   Minimum minimum = minimise(evaluate, starting_point(network, options), options.iterations, options.tolerance);
   minimum.point = objective->weights(minimum.point);

@@ -18,6 +18,9 @@ std::vector<int> find_blocks(const Network& network, const Evidence& evidence, C
       for (const int variable : variables) sets.unite(variables[0], variable);
     }
   }
+  for (const auto& large : network.large) {
+    for (const int variable : large->variables) sets.unite(large->variables[0], variable);
+  }
   std::vector<bool> has_known(count);
   for (int variable = 0; variable < count; ++variable) {
     if (evidence[variable] != unknown) has_known[sets.find(variable)] = true;

@@ -22,7 +22,7 @@ PartitionFunction::PartitionFunction(const Network& network, const Conditioning&
   const Tables tables(graph_, no_weights);
   fixed_score_ = tables.constant();
   if (fixed_score_ == impossible) throw Contradiction({});
-  if (!graph_.constants.empty()) {
+  if (!graph_.constants.empty() || !graph_.large_constants.empty()) {
     constant_features_.resize(network.weight_count);
     Expectations(tables, constant_features_).add_constants();
   }

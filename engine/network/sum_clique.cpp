@@ -10,7 +10,10 @@ namespace {
 class SumScorer final : public Scorer {
  public:
   SumScorer(const SumClique& clique, Weights weights, std::span<const int> labels)
-      : clique_(clique), weights_(weights), labels_(labels.begin(), labels.end()), outer_count_(clique.outer_cardinalities.size()) {
+      : clique_(clique),
+        weights_(weights),
+        labels_(labels.begin(), labels.end()),
+        outer_count_(clique.outer_cardinalities.size()) {
     labels_.push_back(0);  // for the step that is always taken
     find_combination();
     add_up();
@@ -33,7 +36,9 @@ class SumScorer final : public Scorer {
     return total;
   }
 
-  void add_features(double share, std::span<double> totals) override { entry().add_expected_features({&share, 1}, totals); }
+  void add_features(double share, std::span<double> totals) override {
+    entry().add_expected_features({&share, 1}, totals);
+  }
 
  private:
   void find_combination() {
@@ -43,11 +48,13 @@ class SumScorer final : public Scorer {
 
   void add_up() {
     sum_ = 0;
-    for (size_t i = outer_count_; i < labels_.size(); ++i) sum_ += clique_.steps_under(combination_)[i - outer_count_][labels_[i]];
+    for (size_t i = outer_count_; i < labels_.size(); ++i)
+      sum_ += clique_.steps_under(combination_)[i - outer_count_][labels_[i]];
   }
 
   [[nodiscard]] PotentialView entry() const {
-    return {*clique_.cliques, clique_.potential, one_entry_, static_cast<std::uint32_t>(combination_ * clique_.range + sum_)};
+    return {*clique_.cliques, clique_.potential, one_entry_,
+            static_cast<std::uint32_t>(combination_ * clique_.range + sum_)};
   }
 
   const SumClique& clique_;

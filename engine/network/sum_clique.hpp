@@ -8,10 +8,13 @@ namespace rsmap {
 /// variables adds a *step* for its label. The outer variables come first.
 class SumClique final : public LargeClique {
  public:
-  [[nodiscard]] std::unique_ptr<Scorer> scorer(Weights weights, std::span<const int> labels, Reduction reduction) const override;
+  [[nodiscard]] std::unique_ptr<Scorer> scorer(Weights weights, std::span<const int> labels,
+                                               Reduction reduction) const override;
 
   /// The steps under one combination of the outer labels: those of each inner variable, then one that is always taken.
-  [[nodiscard]] const Lists<int>& steps_under(size_t combination) const { return steps[steps.size() > 1 ? combination : 0]; }
+  [[nodiscard]] const Lists<int>& steps_under(size_t combination) const {
+    return steps[steps.size() > 1 ? combination : 0];
+  }
 
   std::vector<int> outer_cardinalities;
   /// One for each combination of the outer labels, or a single one if they make no difference.

@@ -104,6 +104,8 @@ void Expectations::add(int table, std::span<const double> probabilities) {
 
 void Expectations::add_constants() {
   const double certain = 1;
+  for (const LargeFactor& factor : tables_.graph.large_constants)
+    tables_.scorer(factor, Reduction::sum)->add_features(certain, totals_);
   for (const FactorGraph::Term& term : tables_.graph.constants)
     tables_.graph.view(term).add_expected_features({&certain, 1}, totals_);
 }

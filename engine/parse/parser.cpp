@@ -66,7 +66,7 @@ class Parse final : antlr4::BaseErrorListener, antlr4::tree::ParseTreeListener {
   }
 
   Node statement() { return std::move(convert(parser_.statement(), 0).children[0]); }
-    Node expression() { return std::move(convert(parser_.stored_expression(), 0).children[0]); }
+  Node expression() { return std::move(convert(parser_.stored_expression(), 0).children[0]); }
   Node select() { return std::move(convert(parser_.stored_select(), 0).children[0]); }
 
  private:

@@ -43,13 +43,18 @@ class BranchPlanner {
     if (!branch_.members && branch_.slots.empty()) name_rows();
     if (!branch_.members && !branch_.has_reals) tabulate_atoms(branch_);
     branch_.sql = query();
+    for (const Source& source : frame_.sources) {
+      if (source.table) branch_.tables[source.alias] = branch_.tables[source.table->name] = source.table->name;
+    }
     return std::move(branch_);
   }
 
  private:
   bool is_grouped() { return core_.find(Kind::group_by) || resolver_.first_aggregate(core_); }
   bool aggregates_variables() {
-    const auto over_variables = [&](const Node& node) { return resolver_.is_aggregate(node) && resolver_.first_variable(node); };
+    const auto over_variables = [&](const Node& node) {
+      return resolver_.is_aggregate(node) && resolver_.first_variable(node);
+    };
     return is_grouped() && (!row_conditions_.empty() || find_within(core_, over_variables));
   }
   std::vector<Formula>& row_gates() { return branch_.members ? branch_.members->gates : branch_.gates; }
@@ -99,7 +104,7 @@ class BranchPlanner {
 
   void classify(const SelectItem& item) {
     const Binding* variable = lowering_.bare_variable(*item.expression);
-        if (!variable || declared(*variable).type == Variable::Type::real) return;
+    if (!variable || declared(*variable).type == Variable::Type::real) return;
     if (scoring_ == Scoring::learned) {
       if (declared(*variable).type == Variable::Type::candidates) {
         fail_at(item.expression->text, "{} has candidates, so it cannot be a label; use it in a condition",
@@ -210,7 +215,7 @@ class BranchPlanner {
       if (const Node* misplaced = find_within(expression, is_feature)) {
         fail_at(misplaced->text, "feature() must be a whole select item of a learned template");
       }
-            item.value = lowering_.lower(expression);
+      item.value = lowering_.lower(expression);
       if (scoring_ == Scoring::weighted) item.value = zero_if_empty(item.value, expression);
     }
     branch_.items.push_back(std::move(item));
@@ -251,7 +256,7 @@ class BranchPlanner {
   Branch branch_;
   Lowering lowering_;
   std::vector<Node*> row_conditions_;
-  
+
   std::vector<const SelectItem*> label_items_;
   Names where_;
   Names having_;

@@ -96,7 +96,8 @@ Formula Lowering::lower(const Node& expression) {
 }
 
 Formula Lowering::observed(const Node& node) {
-  if (is_literal(node)) return Formula::of(resolver_.catalog().connection().prepare("SELECT " + node.sql()).rows().at(0).at(0));
+  if (is_literal(node))
+    return Formula::of(resolver_.catalog().connection().prepare("SELECT " + node.sql()).rows().at(0).at(0));
   const int position = column(node.sql(), node.text);
   if (at_group_level()) branch_.members->bare_columns.push_back(position);
   return {Op::input, position};
@@ -215,14 +216,16 @@ Formula Lowering::call(const Node& node) {
   const auto operation = operations.find(name);
   Formula result = by_sqlite(node, operation == operations.end() ? Op::sql : operation->second);
   result.index = find_math_function(name, result.arguments.size());
-  if (result.index >= 0 && math_functions()[result.index].same_as_sqlite) result.op = result.arguments.size() == 1 ? Op::math1 : Op::math2;
+  if (result.index >= 0 && math_functions()[result.index].same_as_sqlite)
+    result.op = result.arguments.size() == 1 ? Op::math1 : Op::math2;
   return result;
 }
 
 Formula Lowering::cast(const Node& node) {
   Formula result = by_sqlite(node);
   const Affinity target = affinity_of(node.children[1].text);
-  if (target == Affinity::real) result = {Op::multiply, 0, {std::move(result.arguments[0]), Formula::of(1.0)}, "CAST(?1 AS REAL) * ?2"};
+  if (target == Affinity::real)
+    result = {Op::multiply, 0, {std::move(result.arguments[0]), Formula::of(1.0)}, "CAST(?1 AS REAL) * ?2"};
   if (target == Affinity::integer) result.index = find_math_function("trunc", 1);
   return result;
 }
@@ -236,16 +239,19 @@ Formula Lowering::add_aggregate(Aggregate aggregate) {
 Formula Lowering::aggregate(const Node& node) {
   static const Names functions{"count", "sum", "total", "avg", "min", "max", "variance"};
   const int function = find_name(functions, node.content());
-  if (function < 0) fail_at(node.text, "where rows or values depend on variables, the aggregates are {}", join(functions));
-  if (node.has("DISTINCT")) fail_at(node.text, "where rows or values depend on variables, an aggregate cannot be under DISTINCT");
+  if (function < 0)
+    fail_at(node.text, "where rows or values depend on variables, the aggregates are {}", join(functions));
+  if (node.has("DISTINCT"))
+    fail_at(node.text, "where rows or values depend on variables, an aggregate cannot be under DISTINCT");
   if (const auto known = aggregates_.find(node.sql()); known != aggregates_.end()) return known->second;
 
   const Formula one = Formula::of(std::int64_t{1});
   const std::vector<const Node*> given = arguments(node);
   const Node* filter = node.find(Kind::where);
   set_within_group(true);
-  Aggregate result{static_cast<Aggregate::Function>(function), given.empty() ? one : lower(*given[0]), filter ? lower(filter->children[0]) : one};
-    if (!given.empty()) result.ordering.collation = comparison_of(resolver_.comparing(*given[0]), {}).collation;
+  Aggregate result{static_cast<Aggregate::Function>(function), given.empty() ? one : lower(*given[0]),
+                   filter ? lower(filter->children[0]) : one};
+  if (!given.empty()) result.ordering.collation = comparison_of(resolver_.comparing(*given[0]), {}).collation;
 
   set_within_group(false);
   return aggregates_[node.sql()] = add_aggregate(std::move(result));

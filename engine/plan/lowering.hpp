@@ -14,7 +14,7 @@ class Lowering {
   Lowering(Resolver& resolver, Branch& branch)
       : resolver_(resolver), branch_(branch), evaluator_(resolver.catalog().connection()) {}
 
-    Formula lower(const Node& expression);
+  Formula lower(const Node& expression);
   /// While on, slots are those of the branch's members. Otherwise, if it has members, aggregates become slots.
   void set_within_group(bool within) { within_group_ = within; }
   /// A formula for the value of the aggregate.
@@ -26,8 +26,10 @@ class Lowering {
   int slot(const Binding& variable);
   /// The binding of a bare variable; null for any other expression.
   [[nodiscard]] const Binding* bare_variable(const Node& expression) const;
-    [[nodiscard]] const Names& columns() const { return columns_; }
-  [[nodiscard]] std::vector<Slot>& slots() { return within_group_ && branch_.members ? branch_.members->slots : branch_.slots; }
+  [[nodiscard]] const Names& columns() const { return columns_; }
+  [[nodiscard]] std::vector<Slot>& slots() {
+    return within_group_ && branch_.members ? branch_.members->slots : branch_.slots;
+  }
 
  private:
   Formula observed(const Node& node);
@@ -36,11 +38,11 @@ class Lowering {
   Formula comparison(Formula::Op op, const Node& left, const Node& right, bool right_keeps_affinity = true);
   Formula membership(const Node& value, const Node& set);
   Formula case_of(const Node& node);
-      Formula cast(const Node& node);
+  Formula cast(const Node& node);
   Formula call(const Node& node);
   Formula aggregate(const Node& node);
   [[nodiscard]] bool at_group_level() const { return branch_.members && !within_group_; }
-  
+
   Formula by_sqlite(const Node& node, Formula::Op op = Formula::Op::sql);
   void check_label(const Node& variable, const Node& other, const Formula& value, const Comparing& comparing);
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "parse/parser.hpp"
-#include "plan/scope.hpp"
+#include "plan/outline.hpp"
+#include "plan/step_planner.hpp"
 #include "plan/template_planner.hpp"
 #include "sql/quote.hpp"
 
@@ -18,31 +19,65 @@ VariablePlan plan_variable(Resolver& resolver, const Variable& variable, std::st
                     table.find(variable.column), catalog.labels(variable)};
   if (variable.type == Variable::Type::candidates || (plan.is_real() && !variable.definition.empty())) {
     const auto plan_per_row = plan.is_real() ? plan_start : plan_candidates;
-    plan.per_row = locating_mistakes({variable.definition, "variable " + variable.name()}, [&] { return plan_per_row(resolver, table, variable.definition); });
+    plan.per_row = locating_mistakes({variable.definition, "variable " + variable.name()},
+                                     [&] { return plan_per_row(resolver, table, variable.definition); });
   }
   return plan;
 }
 
-void plan_hiding(const Catalog& catalog, Node& hiding, ModelPlan& model) {
+/// A cell is hidden from the first stage that reads it; after that it has a hypothesis' label.
+VariablePlan* first_reading(std::vector<ModelPlan>& stages, int variable) {
+  for (ModelPlan& stage : stages) {
+    for (VariablePlan& plan : stage.variables) {
+      if (plan.index == variable) return &plan;
+    }
+  }
+  return nullptr;
+}
+
+void plan_hiding(const Catalog& catalog, Node& hiding, std::vector<ModelPlan>& stages) {
   Resolver unscoped(catalog);
   for (Node& hidden : hiding.children) {
     const int index = catalog.variable_named_by(hidden);
-    const auto plan = std::find_if(model.variables.begin(), model.variables.end(),
-                                   [&](const VariablePlan& variable) { return variable.index == index; });
-    if (plan == model.variables.end()) {
-      fail_at(hidden.text, "no template of {} reads {}", model.name, catalog.variables()[index].name());
-    }
+    VariablePlan* plan = first_reading(stages, index);
+    if (!plan) fail_at(hidden.text, "no template of {} reads {}", stages[0].name, catalog.variables()[index].name());
     Node* where = hidden.find(Kind::where);
     if (where) unscoped.expression(*where, unscoped.row_of(plan->table));
     plan->hidden += fmt::format("{}({})", plan->hidden.empty() ? "" : " OR ", where ? where->children[0].sql() : "1");
   }
 }
 
+ModelPlan plan_stage(Resolver& resolver, Scope& scope, const Outline::Stage& outline, const Definition& model,
+                     std::string_view where) {
+  const Catalog& catalog = resolver.catalog();
+  ModelPlan stage{model.name};
+  for (const std::string& name : outline.steps) {
+    const Definition step = catalog.definition(Catalog::steps, name, where);
+    for (InsertPlan& insert :
+         locating_mistakes({step.sql, "step " + name}, [&] { return plan_step(catalog, scope, step.sql); }))
+      stage.inserts.push_back(std::move(insert));
+  }
+  std::map<int, bool> joined_through_candidates;
+  for (const std::string& name : outline.templates) {
+    stage.templates.push_back(plan_stored_template(resolver, catalog.definition(Catalog::templates, name, where)));
+    for (const Branch& branch : stage.templates.back().branches) {
+      for (const Slot& slot : branch.variable_slots()) joined_through_candidates[slot.variable] |= slot.candidate >= 0;
+    }
+  }
+  for (const auto& [index, joined] : joined_through_candidates) {
+    VariablePlan& plan = stage.variables.emplace_back(plan_variable(resolver, catalog.variables()[index], where));
+    plan.in_scope = scope.condition(resolver.table(plan.table.name, "main", where));
+    if (joined) plan.candidate_table = candidate_table_name(plan.table, plan.table.columns[plan.column]);
+  }
+  return stage;
+}
+
 }  // namespace
 
 std::vector<Slot> Branch::variable_slots() const {
   std::vector<Slot> result = members ? members->slots : std::vector<Slot>{};
-  std::copy_if(slots.begin(), slots.end(), std::back_inserter(result), [](const Slot& slot) { return slot.variable >= 0; });
+  std::copy_if(slots.begin(), slots.end(), std::back_inserter(result),
+               [](const Slot& slot) { return slot.variable >= 0; });
   return result;
 }
 
@@ -73,7 +108,8 @@ void check_variable(const Table& table, const Variable& variable, std::string_vi
     }
   }
   if (table.find(variable.certainty_column()) >= 0) {
-    fail_at(where, "the result tables need the name {0} for themselves: rename the column {1}.{0}", variable.certainty_column(), table.name);
+    fail_at(where, "the result tables need the name {0} for themselves: rename the column {1}.{0}",
+            variable.certainty_column(), table.name);
   }
 }
 
@@ -96,37 +132,24 @@ std::string plan_candidates(Resolver& resolver, const Table& table, std::string_
   return packed;
 }
 
-Names templates_of(const Definition& model) {
-  return locating_mistakes({model.sql, "model " + model.name}, [&] {
-    const Node statement = parse_statement(model.sql);
-    if (statement.kind != Kind::create_model) fail_at(statement.text, "this is not a CREATE MODEL statement");
-    return statement.find(Kind::name_list)->names();
-  });
+std::vector<ModelPlan> plan_stages(const Catalog& catalog, Node& statement, const Node* narrower) {
+  const Node& name = statement.children[0];
+  const Definition model = catalog.definition(Catalog::models, name.content(), name.text);
+  Scope scope(catalog, statement.find(Kind::where), narrower);
+  Resolver resolver(catalog, &scope);
+  std::vector<ModelPlan> stages;
+  for (const Outline::Stage& stage : read_outline(catalog, model).stages)
+    stages.push_back(plan_stage(resolver, scope, stage, model, name.text));
+  scope.check_all_used();
+  if (Node* hiding = statement.find(Kind::hiding)) plan_hiding(catalog, *hiding, stages);
+  return stages;
 }
 
 ModelPlan plan_model(const Catalog& catalog, Node& statement) {
-  const Node& name = statement.children[0];
-  const Definition definition = catalog.definition(Catalog::models, name.content(), name.text);
-  Scope scope(catalog, statement.find(Kind::where));
-  Resolver resolver(catalog, &scope);
-  ModelPlan model{definition.name};
-
-  std::map<int, bool> joined_through_candidates;
-  for (const std::string& listed : templates_of(definition)) {
-    model.templates.push_back(
-        plan_stored_template(resolver, catalog.definition(Catalog::templates, listed, name.text)));
-    for (const Branch& branch : model.templates.back().branches) {
-      for (const Slot& slot : branch.variable_slots()) joined_through_candidates[slot.variable] |= slot.candidate >= 0;
-    }
-  }
-  for (const auto& [index, joined] : joined_through_candidates) {
-    VariablePlan& plan = model.variables.emplace_back(plan_variable(resolver, catalog.variables()[index], name.text));
-    plan.in_scope = scope.condition(resolver.table(plan.table.name, "main", name.text));
-    if (joined) plan.candidate_table = candidate_table_name(plan.table, plan.table.columns[plan.column]);
-  }
-  scope.check_all_used();
-  if (Node* hiding = statement.find(Kind::hiding)) plan_hiding(catalog, *hiding, model);
-  return model;
+  std::vector<ModelPlan> stages = plan_stages(catalog, statement);
+  if (stages.size() > 1)
+    fail_at(statement.children[0].text, "model {} has stages, so it is no single network", stages[0].name);
+  return std::move(stages[0]);
 }
 
 }  // namespace rsmap

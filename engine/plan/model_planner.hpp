@@ -14,10 +14,10 @@ std::string plan_candidates(Resolver& resolver, const Table& table, std::string_
 /// The same for a REAL variable's START.
 std::string plan_start(Resolver& resolver, const Table& table, std::string_view definition);
 
-/// The names of the templates that a stored model lists.
-Names templates_of(const Definition& model);
-
-/// Plans the model that a statement names first, with the statement's scope and HIDING, if it has them.
+/// Plans each stage of the model that a statement names first, with the statement's scope and HIDING, if it has them.
+/// `narrower` adds a conjunct to the scope.
+std::vector<ModelPlan> plan_stages(const Catalog& catalog, Node& statement, const Node* narrower = nullptr);
+/// The same for a model that must have no later stage.
 ModelPlan plan_model(const Catalog& catalog, Node& statement);
 
 }  // namespace rsmap

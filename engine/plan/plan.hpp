@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <rsmap/database.hpp>
 
 #include "catalog/catalog.hpp"
@@ -28,7 +29,7 @@ struct Aggregate {
 
   Function function;
   Formula value;
-    Formula filter;
+  Formula filter;
   /// For min and max.
   Comparing ordering;
 };
@@ -64,6 +65,8 @@ struct Branch {
   std::string sql;
   /// What each column is, in the user's words; empty for those that the engine added.
   Names columns;
+  /// The stored table behind each name in FROM.
+  std::map<std::string, std::string> tables;
   std::vector<Slot> slots;
   /// The slots that are labels.
   std::vector<int> labels;
@@ -80,7 +83,7 @@ struct Branch {
 
   /// With either of these there are no atoms, and gates and items read slots directly.
   std::optional<Members> members;
-    bool has_reals = false;
+  bool has_reals = false;
 
   /// Its own and its members'.
   [[nodiscard]] std::vector<Slot> variable_slots() const;
@@ -120,13 +123,25 @@ struct VariablePlan {
   /// The temporary table that must list the candidates, if a template joins through them.
   std::string candidate_table;
 
-    [[nodiscard]] bool is_real() const { return variable.type == Variable::Type::real; }
+  [[nodiscard]] bool is_real() const { return variable.type == Variable::Type::real; }
   /// "FROM table WHERE scope"
   [[nodiscard]] std::string rows_in_scope() const;
 };
 
+/// One statement of a step.
+struct InsertPlan {
+  std::string step;
+  Table table;
+  std::string sql;
+  /// A condition on the table's rows, or empty.
+  std::string in_scope;
+};
+
+/// A model, or one of its stages.
 struct ModelPlan {
   std::string name;
+  /// They run before the stage is unrolled.
+  std::vector<InsertPlan> inserts;
   std::vector<TemplatePlan> templates;
   std::vector<VariablePlan> variables;
 };

@@ -19,6 +19,8 @@ class Resolver {
   /// Throws a Mistake at `where` if there is none.
   const Table& table(std::string_view name, std::string_view schema, std::string_view where);
 
+  /// For steps, in which every variable has a hypothesis' label.
+  void read_variables_as_values() { sees_variables_ = false; }
   /// Keeps a tree for as long as the resolver, which remembers nodes by address.
   Node& adopt(Node tree) { return made_nodes_.emplace_back(std::move(tree)); }
   /// The frame that holds a select's WITH clause.
@@ -42,8 +44,10 @@ class Resolver {
   /// The same for the values on the right of IN.
   [[nodiscard]] Comparing comparing_members(const Node& subquery) const;
   /// Whether the node is a call of an aggregate function, without OVER.
-    [[nodiscard]] bool is_aggregate(const Node& node);
-  [[nodiscard]] const Node* first_aggregate(const Node& node) { return find_within(node, [&](const Node& part) { return is_aggregate(part); }); }
+  [[nodiscard]] bool is_aggregate(const Node& node);
+  [[nodiscard]] const Node* first_aggregate(const Node& node) {
+    return find_within(node, [&](const Node& part) { return is_aggregate(part); });
+  }
 
  private:
   void sources(Node& list, Frame& frame, bool nullable);
@@ -81,6 +85,7 @@ class Resolver {
   /// Counts changes of meaning, so that a view is inlined only if its body had one.
   int rewrites_ = 0;
   int select_depth_ = 0;
+  bool sees_variables_ = true;
 };
 
 }  // namespace rsmap

@@ -106,7 +106,8 @@ void Resolver::function_arguments(Node& function, Frame& frame) {
 
 void Resolver::stored_table(const Table& table, Source& source) const {
   const auto variable_at = [&](int column) {
-    return table.schema == "main" ? catalog_.find_variable(table.name, table.columns[column].name) : -1;
+    return sees_variables_ && table.schema == "main" ? catalog_.find_variable(table.name, table.columns[column].name)
+                                                     : -1;
   };
   source.table = &table;
   for (int i = 0; i < static_cast<int>(table.columns.size()); ++i) {

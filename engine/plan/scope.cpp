@@ -2,7 +2,8 @@
 
 namespace rsmap {
 
-Scope::Scope(const Catalog& catalog, Node* where) : unscoped_(catalog) {
+Scope::Scope(const Catalog& catalog, Node* where, const Node* narrower) : unscoped_(catalog) {
+  if (narrower) conjuncts_.push_back({narrower});
   if (!where) return;
   for (const Node* node : conjuncts(where->children[0])) conjuncts_.push_back({node});
 }

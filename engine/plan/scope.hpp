@@ -9,8 +9,8 @@ namespace rsmap {
 /// The WHERE clause of an INFER or LEARN: which rows of each table exist for the statement.
 class Scope {
  public:
-  /// `where` may be null.
-  Scope(const Catalog& catalog, Node* where);
+  /// Either node may be null; `narrower` is one more conjunct.
+  Scope(const Catalog& catalog, Node* where, const Node* narrower = nullptr);
 
   /// SQL that is true of the table's rows in scope, or empty if they all are.
   const std::string& condition(const Table& table);

@@ -128,7 +128,7 @@ TemplatePlan plan_template(Resolver& resolver, std::string_view definition) {
   if (plan.scoring == Scoring::learned) check_feature_names(items);
   if (plan.scoring == Scoring::hard && items.size() > 1)
     fail_at(items[1].text, "a HARD template has one item; join conditions with AND");
-    const auto has_reals = [](const Branch& branch) { return branch.has_reals; };
+  const auto has_reals = [](const Branch& branch) { return branch.has_reals; };
   if (plan.scoring == Scoring::hard && std::any_of(plan.branches.begin(), plan.branches.end(), has_reals)) {
     fail_at(name.text, "a HARD template takes no REAL variable; use a steep WEIGHT instead");
   }

@@ -7,7 +7,7 @@ namespace rsmap {
 namespace {
 
 Names keywords() {
-  Names names{"INFER", "LEARN", "IMPORT", "EXPORT", "DOMAIN", "VARIABLE", "TEMPLATE", "MODEL"};
+  Names names{"INFER", "LEARN", "IMPORT", "EXPORT", "DOMAIN", "VARIABLE", "TEMPLATE", "STEP", "MODEL"};
   for (int i = 0; i < sqlite3_keyword_count(); ++i) {
     const char* name = nullptr;
     int length = 0;
@@ -19,7 +19,12 @@ Names keywords() {
 
 /// The names that would have been valid where SQLite gave `message`.
 Names alternatives(const Connection& connection, std::string_view message, std::string_view statement) {
-  if (message.starts_with("no such table: ")) return table_names(connection);
+  if (message.starts_with("no such table: ")) {
+    Names names = table_names(connection);
+    for (std::string& module : connection.texts("SELECT name FROM pragma_module_list"))
+      names.push_back(std::move(module));
+    return names;
+  }
   if (message.starts_with("no such function: ")) return connection.texts("SELECT name FROM pragma_function_list");
   if (!message.starts_with("no such column: ") && message.find("has no column named ") == std::string_view::npos) {
     return {};
@@ -51,10 +56,12 @@ Mistake explain_complaint(const Connection& connection, std::string_view sql) {
             message + (where.size() > 3 && find_name(valid, where) < 0 ? did_you_mean_if_close(where, valid) : "")};
   }
   const Names valid = alternatives(connection, message, statement);
+  // Among hundreds of functions, the nearest says nothing unless it is close.
+  const auto suggest = message.starts_with("no such function") ? did_you_mean_if_close : did_you_mean;
   const std::string wrong = message.substr(message.find_last_of(" .") + 1);
   const std::string_view found = find_word(has_offset ? sql.substr(offset) : statement, wrong);
   if (message.starts_with("no such") || !valid.empty()) where = found.empty() ? where : found;
-  return {where, message + (find_name(valid, wrong) < 0 ? did_you_mean(wrong, valid) : "")};
+  return {where, message + (find_name(valid, wrong) < 0 ? suggest(wrong, valid) : "")};
 }
 
 }  // namespace rsmap

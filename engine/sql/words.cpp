@@ -46,8 +46,24 @@ std::string_view after(std::string_view word, std::string_view sql) {
 std::string_view first_statement(std::string_view sql) {
   const char* const begin = first_word(sql).data();
   const char* end = begin;
-  for (auto word = first_word(sql); !word.empty() && word != ";"; word = first_word(after(word, sql))) {
+  bool in_body = false;
+  int open_cases = 0;
+  int count = 0;
+  bool is_step = false;
+  for (auto word = first_word(sql); !word.empty() && (word != ";" || in_body); word = first_word(after(word, sql))) {
+    const bool follows_dot = end != begin && end[-1] == '.';
     end = word.data() + word.size();
+    ++count;
+    is_step =
+        is_step || ((count == 2 || count == 4) && same_name(word, "STEP") && same_name(first_word(sql), "CREATE"));
+    if (!is_step || follows_dot) continue;
+    if (same_name(word, "BEGIN")) in_body = true;
+    if (same_name(word, "CASE")) ++open_cases;
+    if (same_name(word, "END") && open_cases > 0) {
+      --open_cases;
+    } else if (same_name(word, "END") && first_word(after(word, sql)) == ";") {
+      in_body = false;
+    }
   }
   return {begin, end};
 }

@@ -10,7 +10,7 @@ namespace rsmap {
 std::string_view first_word(std::string_view sql);
 /// What follows `word`, which lies within `sql`.
 std::string_view after(std::string_view word, std::string_view sql);
-/// From the first token up to the last before a semicolon.
+/// From the first token up to the last before a semicolon; those within a CREATE STEP do not count.
 std::string_view first_statement(std::string_view sql);
 /// The first token that spells `name`, or an empty view.
 std::string_view find_word(std::string_view sql, std::string_view name);

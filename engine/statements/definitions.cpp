@@ -3,6 +3,8 @@
 #include <set>
 
 #include "plan/model_planner.hpp"
+#include "plan/outline.hpp"
+#include "plan/step_planner.hpp"
 #include "plan/template_planner.hpp"
 #include "sql/quote.hpp"
 #include "statements/statements.hpp"
@@ -82,19 +84,28 @@ void drop_variable(Catalog& catalog, const Node& statement) {
   catalog.erase(variable);
 }
 
-void drop_template(Catalog& catalog, const Node& statement) {
-  const std::string name = catalog.definition(Catalog::templates, statement.content(), statement.children[0].text).name;
+void drop_part(Catalog& catalog, const Node& statement, std::string_view kind) {
+  const std::string name = catalog.definition(kind, statement.content(), statement.children[0].text).name;
   Names users;
   for (const Definition& model : catalog.definitions(Catalog::models)) {
-    if (find_name(templates_of(model), name) >= 0) users.push_back("model " + model.name);
+    if (read_outline(catalog, model).lists(kind, name)) users.push_back("model " + model.name);
   }
-  refuse_in_use(statement, "template " + name, users);
-  catalog.erase(Catalog::templates, name);
+  refuse_in_use(statement, fmt::format("{} {}", kind, name), users);
+  catalog.erase(kind, name);
+}
+
+/// `check` refuses a statement with a mistake.
+template <class Check>
+void define(Catalog& catalog, const Node& statement, std::string_view kind, const Check& check) {
+  const std::string name = statement.names()[0];
+  refuse_duplicate(catalog.find(kind, name).has_value(), statement, kind, name);
+  check();
+  catalog.store(kind, {name, std::string(statement.text)});
 }
 
 void drop_model(Catalog& catalog, const Node& statement) {
   const std::string name = catalog.definition(Catalog::models, statement.content(), statement.children[0].text).name;
-  for (const char* table : {"rs_weight", "rs_run", "rs_world"})
+  for (const char* table : {"rs_weight", "rs_run", "rs_world", "rs_step_row"})
     catalog.connection().execute(fmt::format("DELETE FROM {} WHERE model = ?", table), {name});
   catalog.erase(Catalog::models, name);
 }
@@ -128,7 +139,7 @@ void create_variable(Context& context, const Node& statement) {
   if (names.size() == 3)
     variable = {variable.table, variable.column, Variable::Type::domain,
                 context.catalog.domain(names[2]->content(), names[2]->text).name};
-    const std::string_view start = statement.has("START") ? statement.children.back().text : "";
+  const std::string_view start = statement.has("START") ? statement.children.back().text : "";
   if (statement.has("REAL")) variable = {variable.table, variable.column, Variable::Type::real, std::string(start)};
   context.catalog.store(variable);
   check_variable(table, variable, {names[0]->text.data(), names[1]->text.data() + names[1]->text.size()});
@@ -137,22 +148,17 @@ void create_variable(Context& context, const Node& statement) {
 }
 
 void create_template(Context& context, const Node& statement) {
-  const std::string name = statement.names()[0];
-  refuse_duplicate(context.catalog.find(Catalog::templates, name).has_value(), statement, Catalog::templates, name);
   Resolver resolver(context.catalog);
-  plan_template(resolver, statement.text);
-  context.catalog.store(Catalog::templates, {name, std::string(statement.text)});
+  define(context.catalog, statement, Catalog::templates, [&] { plan_template(resolver, statement.text); });
+}
+
+void create_step(Context& context, const Node& statement) {
+  Scope everything(context.catalog, nullptr);
+  define(context.catalog, statement, Catalog::steps, [&] { plan_step(context.catalog, everything, statement.text); });
 }
 
 void create_model(Context& context, const Node& statement) {
-  const std::string name = statement.names()[0];
-  refuse_duplicate(context.catalog.find(Catalog::models, name).has_value(), statement, Catalog::models, name);
-  Names listed;
-  for (const Node& member : statement.find(Kind::name_list)->children) {
-    if (find_name(listed, member.content()) >= 0) fail_at(member.text, "template {} is listed twice", member.content());
-    listed.push_back(context.catalog.definition(Catalog::templates, member.content(), member.text).name);
-  }
-  context.catalog.store(Catalog::models, {name, std::string(statement.text)});
+  define(context.catalog, statement, Catalog::models, [&] { read_outline(context.catalog, statement); });
 }
 
 void drop(Context& context, const Node& statement) {
@@ -164,8 +170,9 @@ void drop(Context& context, const Node& statement) {
   if (statement.has("DOMAIN") && (!optional || catalog.find_domain(names[0]))) drop_domain(catalog, statement);
   if (statement.has("VARIABLE") && (!optional || catalog.find_variable(names[0], names[1]) >= 0))
     drop_variable(catalog, statement);
-  if (statement.has("TEMPLATE") && (!optional || catalog.find(Catalog::templates, names[0])))
-    drop_template(catalog, statement);
+  const std::string_view part = statement.has("STEP") ? Catalog::steps : Catalog::templates;
+  if ((statement.has("TEMPLATE") || statement.has("STEP")) && (!optional || catalog.find(part, names[0])))
+    drop_part(catalog, statement, part);
   if (statement.has("MODEL") && (!optional || catalog.find(Catalog::models, names[0]))) drop_model(catalog, statement);
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 
 #include "files/replace_file.hpp"
@@ -24,38 +25,51 @@ std::string replacing(std::string_view definition) {
          ";\n";
 }
 
-std::string weight_statements(const Connection& connection, const ModelPlan& model) {
+std::string weight_statements(const Connection& connection, const std::string& model, const TemplatePlan& plan) {
   constexpr size_t rows_per_statement = 500;
-  std::string script = fmt::format("DELETE FROM rs_weight WHERE model = {};", literal(model.name));
-  Query query = connection.prepare(
-      "SELECT model, template, labels, feature, value FROM rs_weight WHERE model = ? AND template = ?");
-  for (const TemplatePlan& plan : model.templates) {
-    const auto rows = query.with({model.name, plan.name}).rows();
-    for (size_t row = 0; row < rows.size(); ++row) {
-      if (row % rows_per_statement == 0)
-        script += "\nINSERT INTO rs_weight (model, template, labels, feature, value) VALUES";
-      script +=
-          "\n  " + literals(rows[row]) + ((row + 1) % rows_per_statement == 0 || row + 1 == rows.size() ? ";" : ",");
-    }
+  const auto rows =
+      connection
+          .prepare("SELECT model, template, labels, feature, value FROM rs_weight WHERE model = ? AND template = ?")
+          .with({model, plan.name})
+          .rows();
+  std::string script;
+  for (size_t row = 0; row < rows.size(); ++row) {
+    if (row % rows_per_statement == 0)
+      script += "INSERT INTO rs_weight (model, template, labels, feature, value) VALUES\n";
+    script +=
+        "  " + literals(rows[row]) + ((row + 1) % rows_per_statement == 0 || row + 1 == rows.size() ? ";\n" : ",\n");
   }
-  return script + "\n";
+  return script;
 }
 
-std::string model_script(const Catalog& catalog, const ModelPlan& model) {
-  std::string script =
-      "-- A model and its weights. Run it on a database that has the tables that the templates read.\n\n";
-  Names domains;
-  for (const VariablePlan& plan : model.variables) {
-    const std::string& domain = plan.variable.definition;
-    if (plan.variable.type == Variable::Type::domain && find_name(domains, domain) < 0) {
-      script += fmt::format("CREATE OR REPLACE DOMAIN {} AS {};\n", readable_name(domain), literals(plan.labels));
-      domains.push_back(domain);
+std::string model_script(const Catalog& catalog, const std::vector<ModelPlan>& stages) {
+  const std::string& model = stages[0].name;
+  Names definitions;
+  const auto define = [&](const std::string& statement) {
+    if (std::find(definitions.begin(), definitions.end(), statement) == definitions.end())
+      definitions.push_back(statement);
+  };
+  for (const ModelPlan& stage : stages) {
+    for (const VariablePlan& plan : stage.variables) {
+      if (plan.variable.type == Variable::Type::domain) {
+        define(fmt::format("CREATE OR REPLACE DOMAIN {} AS {};\n", readable_name(plan.variable.definition),
+                           literals(plan.labels)));
+      }
+      define(plan.variable.create_statement() + ";\n");
     }
-    script += plan.variable.create_statement() + ";\n";
   }
-  for (const TemplatePlan& plan : model.templates) script += "\n" + replacing(*plan.definition);
-  script += "\n" + replacing(catalog.definition(Catalog::models, model.name, {}).sql);
-  return script + "\n" + weight_statements(catalog.connection(), model);
+  std::string weights = fmt::format("DELETE FROM rs_weight WHERE model = {};\n", literal(model));
+  for (const ModelPlan& stage : stages) {
+    for (const InsertPlan& insert : stage.inserts)
+      define("\n" + replacing(catalog.definition(Catalog::steps, insert.step, {}).sql));
+    for (const TemplatePlan& plan : stage.templates) {
+      define("\n" + replacing(*plan.definition));
+      weights += weight_statements(catalog.connection(), model, plan);
+    }
+  }
+  return fmt::format(
+      "-- A model and its weights. Run it on a database that has the tables that the model reads.\n\n{}\n{}\n{}",
+      join(definitions, ""), replacing(catalog.definition(Catalog::models, model, {}).sql), weights);
 }
 
 }  // namespace
@@ -65,8 +79,8 @@ void export_model(Context& context, Node& statement) {
   const std::filesystem::path path = file.content();
   if (same_name(path.extension().string(), ".uai")) return export_uai(context, statement, path);
   if (!same_name(path.extension().string(), ".sql"))
-    fail_at(file.text, "EXPORT MODEL writes a file whose name ends in .sql or .uai");
-  replace_file(path, model_script(context.catalog, plan_model(context.catalog, statement)));
+    fail_at(file.text, "EXPORT MODEL writes a file whose name ends in .sql");
+  replace_file(path, model_script(context.catalog, plan_stages(context.catalog, statement)));
 }
 
 }  // namespace rsmap

@@ -19,6 +19,8 @@ Result dispatch(Context& context, Node& statement) {
       return without_rows(create_variable);
     case Kind::create_template:
       return without_rows(create_template);
+    case Kind::create_step:
+      return without_rows(create_step);
     case Kind::create_model:
       return without_rows(create_model);
     case Kind::drop:
@@ -27,6 +29,8 @@ Result dispatch(Context& context, Node& statement) {
       return without_rows(export_model);
     case Kind::infer:
       return infer(context, statement);
+    case Kind::explain:
+      return explain(context, statement);
     case Kind::learn:
       return learn(context, statement);
     default:
@@ -40,19 +44,21 @@ bool is_extended(std::string_view sql) {
   static const Names verbs{"INFER", "LEARN", "IMPORT", "EXPORT"};
   static const Names defining{"CREATE", "DROP", "ALTER"};
   // SQLite has no CREATE OR REPLACE.
-  static const Names objects{"DOMAIN", "VARIABLE", "TEMPLATE", "MODEL", "OR"};
+  static const Names objects{"DOMAIN", "VARIABLE", "TEMPLATE", "STEP", "MODEL", "OR"};
   const std::string_view first = first_word(sql);
+  if (same_name(first, "EXPLAIN")) return find_name(verbs, first_word(after(first, sql))) >= 0;
   return find_name(verbs, first) >= 0 ||
          (find_name(defining, first) >= 0 && find_name(objects, first_word(after(first, sql))) >= 0);
 }
 
 Result run_extended(Session& session, std::string_view statement) {
-  session.interrupted = false;
+  const Running running(session);
   Node tree = parse_statement(statement);
   try {
     Savepoint savepoint(session.connection);
     Context context{session, Catalog(session.connection)};
     Result result = dispatch(context, tree);
+    context.control.proceed();
     savepoint.release();
     return result;
   } catch (const std::bad_alloc&) {

@@ -1,51 +1,53 @@
 #include "plan/model_planner.hpp"
-#include "statements/running.hpp"
-#include "statements/statements.hpp"
-#include "support/stopwatch.hpp"
-#include "write/results.hpp"
-#include "write/weights.hpp"
+#include "stages/staged_inference.hpp"
 
 namespace rsmap {
+namespace {
 
-Result infer(Context& context, Node& statement) {
-  enum class Beliefs { all, best };
-  const Question question = read_question(statement);
-  const Options options(statement, with_inference_options({"beliefs"}));
-  const SolveOptions solving = read_inference_options(options, context.control);
-  const bool all_beliefs = options.choice<Beliefs>("beliefs", {"all", "best"}) != Beliefs::best;
+Value or_null(const std::optional<double>& number) { return number ? Value(*number) : nullptr; }
 
-  Stopwatch watch;
-  const ModelPlan model = plan_model(context.catalog, statement);
-  const Unrolled unrolled(context.connection(), model, Unrolled::Purpose::inference);
-  const Evidence& evidence = unrolled.cells.evidence();
-  const std::vector<double> weights =
-      load_weights(context.connection(), unrolled, [&](const std::string& text) { context.warn(text); });
-  const double unroll_s = watch.lap_s();
+/// Stores the summary in rs_run and the worlds' scores in rs_world.
+Result record(const Connection& connection, const std::string& model, const Summary& summary,
+              std::span<const double> world_scores) {
+  connection.execute("DELETE FROM rs_world WHERE model = ?", {model});
+  Query insert = connection.prepare("INSERT INTO rs_world VALUES (?, ?, ?)");
+  std::int64_t rank = 0;
+  for (const double score : world_scores) insert.with({model, ++rank, score}).run();
 
-  Solution solution;
-  run_solver(options, unrolled, [&] { solution = solve(unrolled.network, weights, {evidence}, question, solving); });
-  const double solve_s = watch.lap_s();
-
-  write_results(
-      context.catalog, unrolled, solution,
-      {all_beliefs && question.kind != Question::Kind::best_worlds, statement.has("TOP") || statement.has("SAMPLES")});
-  const Outcome& outcome = solution.outcome;
-  std::vector<Value> row{describe(outcome.status),
-                         static_cast<std::int64_t>(std::count(evidence.begin(), evidence.end(), unknown)),
-                         static_cast<std::int64_t>(unrolled.network.clique_count()),
-                         std::int64_t{outcome.sweeps},
-                         outcome.log_z ? Value(*outcome.log_z) : nullptr,
-                         question.kind != Question::Kind::best_worlds ? Value(nullptr) : solution.worlds[0].score,
-                         unroll_s,
-                         solve_s,
-                         watch.lap_s(),
-                         outcome.sampling_error ? Value(*outcome.sampling_error) : nullptr};
+  const Outcome& outcome = summary.outcome;
+  std::vector<Value> row{describe(outcome.status), summary.variables,
+                         summary.cliques,          std::int64_t{outcome.sweeps},
+                         or_null(outcome.log_z),   or_null(summary.log_score),
+                         summary.unroll_s,         summary.solve_s,
+                         summary.write_s,          or_null(outcome.sampling_error)};
   Result result{{"status", "variables", "cliques", "sweeps", "log_z", "log_score", "unroll_s", "solve_s", "write_s",
                  "sampling_error"},
                 {row}};
-  row.insert(row.begin(), model.name);
-  context.connection().execute("REPLACE INTO rs_run VALUES (" + join(Names(row.size(), "?")) + ")", row);
+  row.insert(row.begin(), model);
+  connection.execute("REPLACE INTO rs_run VALUES (" + join(Names(row.size(), "?")) + ")", row);
   return result;
+}
+
+}  // namespace
+
+Result infer(Context& context, Node& statement) {
+  Inference inference(context, statement);
+  Summary& summary = inference.summary;
+  const Definition model = context.catalog.definition(Catalog::models, statement.content(), statement.children[0].text);
+  std::vector<double> world_scores;
+  if (const Outline outline = read_outline(context.catalog, model); outline.stages.size() > 1) {
+    inference.solving.needs_log_z = true;
+    infer_in_stages(inference, statement, outline);
+    if (summary.log_score) world_scores.push_back(*summary.log_score);
+  } else {
+    const ModelPlan plan = plan_model(context.catalog, statement);
+    const Solved solved = inference.solve(plan, inference.question);
+    inference.write(solved);
+    summary.outcome = solved.solution.outcome;
+    for (const World& world : solved.solution.worlds) world_scores.push_back(world.score);
+    if (inference.question.kind == Question::Kind::best_worlds) summary.log_score = world_scores[0];
+  }
+  return record(context.connection(), model.name, summary, world_scores);
 }
 
 }  // namespace rsmap

@@ -14,6 +14,14 @@ class Mistake : public Error {
   std::string_view where;
 };
 
+/// The evidence is impossible. A search over hypotheses goes on to the next.
+class ContradictionError : public Error {
+ public:
+  ContradictionError(std::string_view template_name, std::string_view row)
+      : Error(fmt::format("contradiction: no world agrees with the known cells and with template {} at {}",
+                          template_name, row)) {}
+};
+
 template <class... Arguments>
 [[noreturn]] void fail(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
   throw Error(fmt::format(format, std::forward<Arguments>(arguments)...));

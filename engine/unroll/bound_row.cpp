@@ -7,7 +7,8 @@ namespace {
 
 bool reads_slot(const Formula& formula, int slot) {
   return (formula.op == Formula::Op::variable && formula.index == slot) ||
-         std::any_of(formula.arguments.begin(), formula.arguments.end(), [&](const Formula& part) { return reads_slot(part, slot); });
+         std::any_of(formula.arguments.begin(), formula.arguments.end(),
+                     [&](const Formula& part) { return reads_slot(part, slot); });
 }
 
 }  // namespace

@@ -12,7 +12,9 @@ struct Bound {
   int discrete = -1;
   int real = -1;
 
-  bool operator==(const Bound& other) const { return label == other.label && discrete == other.discrete && real == other.real; }
+  bool operator==(const Bound& other) const {
+    return label == other.label && discrete == other.discrete && real == other.real;
+  }
 };
 
 /// A row of a branch's query, with its slots looked up.

@@ -10,7 +10,8 @@ namespace rsmap {
 Cells::Cells(const Connection& connection, const ModelPlan& model, Evaluator& evaluator) : evaluator_(evaluator) {
   columns_.reserve(model.variables.size());
   for (const VariablePlan& plan : model.variables) {
-    columns_.push_back({&plan, static_cast<int>(plan.is_real() ? real_evidence_.size() : evidence_.size()), RowIndex(plan.table.key_is_rowid)});
+    columns_.push_back({&plan, static_cast<int>(plan.is_real() ? real_evidence_.size() : evidence_.size()),
+                        RowIndex(plan.table.key_is_rowid)});
     read(connection, columns_.back());
     if (!plan.candidate_table.empty()) list_candidates(connection, columns_.back());
   }
@@ -35,9 +36,11 @@ void Cells::read(const Connection& connection, CellColumn& column) {
         fail("{} has a row whose key column {} is NULL", plan.table.name, plan.table.key_names()[i]);
     }
     column.rows.add(key);
-        const Datum cell = Datum::of(query.raw(width));
+    const Datum cell = Datum::of(query.raw(width));
     const bool is_hidden = !hidden.empty() && query.integer(width + 1) != 0;
     const Datum own = per_row.empty() ? Datum{} : Datum::of(query.raw(width + (hidden.empty() ? 1 : 2)));
+    if (is_hidden && !cell.is_null())
+      column.hidden.emplace_hint(column.hidden.end(), column.first + column.rows.size() - 1, cell.value());
     if (plan.is_real()) {
       add_real(column, cell, own, is_hidden);
       continue;
@@ -157,13 +160,16 @@ std::vector<int> Cells::cardinalities() const {
   return result;
 }
 
-std::int64_t Cells::unknown_count() const {
-  return std::count(evidence_.begin(), evidence_.end(), unknown) +
-         std::count_if(real_evidence_.begin(), real_evidence_.end(), [](double value) { return std::isnan(value); });
+int Cells::unknown_count(const CellColumn& column) const {
+  int count = 0;
+  for (int row = 0; row < column.rows.size(); ++row) count += is_unknown(column, column.first + row) ? 1 : 0;
+  return count;
 }
 
 const CellColumn& Cells::column_of(int variable, bool real) const {
-  return *std::find_if(columns_.rbegin(), columns_.rend(), [&](const CellColumn& column) { return column.first <= variable && column.plan->is_real() == real; });
+  return *std::find_if(columns_.rbegin(), columns_.rend(), [&](const CellColumn& column) {
+    return column.first <= variable && column.plan->is_real() == real;
+  });
 }
 
 std::string CellColumn::describe(int variable) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <deque>
 
 #include "formula/evaluator.hpp"
@@ -22,7 +23,9 @@ struct LabelSet {
 struct CellColumn {
   const VariablePlan* plan;
   int first;
-    RowIndex rows;
+  RowIndex rows;
+  /// What the hidden cells hold, by variable.
+  std::map<int, Value> hidden;
 
   /// The variable whose key stands in those columns of the row, or -1 for an unmatched outer row.
   [[nodiscard]] int find(const Datum* row, std::span<const int> key) const {
@@ -51,14 +54,17 @@ class Cells {
   [[nodiscard]] const Evidence& evidence() const { return evidence_; }
   [[nodiscard]] const RealEvidence& real_evidence() const { return real_evidence_; }
   [[nodiscard]] const std::vector<double>& real_start() const { return real_start_; }
-  [[nodiscard]] std::int64_t unknown_count() const;
+  [[nodiscard]] bool is_unknown(const CellColumn& column, int variable) const {
+    return column.plan->is_real() ? std::isnan(real_evidence_[variable]) : evidence_[variable] == unknown;
+  }
+  [[nodiscard]] int unknown_count(const CellColumn& column) const;
   [[nodiscard]] const CellColumn& column_of(int variable, bool real = false) const;
   [[nodiscard]] std::string describe(int variable) const { return column_of(variable).describe(variable); }
   [[nodiscard]] std::string describe(std::span<const int> variables) const;
 
  private:
   void read(const Connection& connection, CellColumn& column);
-    void add_real(const CellColumn& column, const Datum& cell, const Datum& start, bool hidden);
+  void add_real(const CellColumn& column, const Datum& cell, const Datum& start, bool hidden);
   int add_label_set(std::vector<Value> labels, const VariablePlan& plan);
   int add_candidates(std::string_view packed, const VariablePlan& plan, int variable);
   int known_label(const Datum& cell, const VariablePlan& plan, int variable);
@@ -68,7 +74,7 @@ class Cells {
   std::vector<CellColumn> columns_;
   std::deque<LabelSet> label_sets_;
   std::vector<int> label_set_of_;
-    Evidence evidence_;
+  Evidence evidence_;
   RealEvidence real_evidence_;
   std::vector<double> real_start_;
 };

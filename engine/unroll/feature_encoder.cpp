@@ -23,7 +23,8 @@ std::uint32_t FeatureEncoder::feature(const std::string& name, Feature::Role rol
   return found->second;
 }
 
-const char* FeatureEncoder::add_number(ItemFeatures& item, size_t element, double value, std::vector<FeatureValue>& features) {
+const char* FeatureEncoder::add_number(ItemFeatures& item, size_t element, double value,
+                                       std::vector<FeatureValue>& features) {
   if (!std::isfinite(value)) return "is not finite";
   if (element == item.numbers.size()) {
     item.numbers.push_back(feature(item.type == Type::blob ? fmt::format("{}[{}]", item.name, element) : item.name,
@@ -73,7 +74,8 @@ const char* FeatureEncoder::encode_plain(size_t index, const Datum& value, std::
   return nullptr;
 }
 
-const char* FeatureEncoder::encode_named(size_t index, const Datum& name, const Datum& value, std::vector<FeatureValue>& features) {
+const char* FeatureEncoder::encode_named(size_t index, const Datum& name, const Datum& value,
+                                         std::vector<FeatureValue>& features) {
   if (name.is_null()) return nullptr;  // an outer join that found no features for this row
   if (name.type == Type::blob) return "has a BLOB for its name";
   if (value.has_bytes()) return "has a value that is not a number";

@@ -28,7 +28,7 @@ class FeatureEncoder {
   };
 
   std::uint32_t feature(const std::string& name, Feature::Role role);
-    const char* encode_plain(size_t item, const Datum& value, std::vector<FeatureValue>& features);
+  const char* encode_plain(size_t item, const Datum& value, std::vector<FeatureValue>& features);
   const char* encode_named(size_t item, const Datum& name, const Datum& value, std::vector<FeatureValue>& features);
   const char* add_number(ItemFeatures& item, size_t element, double value, std::vector<FeatureValue>& features);
 

@@ -41,7 +41,7 @@ double PotentialBuilder::score(const Branch& branch, const Leaves& leaves, int i
   double total = 0;
   for (const Item& item : branch.items) {
     const Datum value = evaluator_.evaluate(item.value, leaves);
-    
+
     if (value.is_number()) total += plan_.weight * value.number();
     if (value.is_number() && total < -impossible) continue;
     flaws_.push_back({in_case, &item,

@@ -20,13 +20,13 @@ class PotentialBuilder {
 
   PotentialBuilder(const TemplatePlan& plan, Evaluator& evaluator, Cliques& cliques);
 
-  /// `atoms` holds the branch's atoms, or a group's slots, for each case in turn. Returns `none` if the row exists in no case.
+  /// `atoms` holds the branch's atoms, or a group's slots, for each case in turn. Returns `none` if the row exists in
+  /// no case.
   std::uint32_t build(const Branch& branch, const Datum* row, std::uint32_t pattern, const Datum* atoms);
   /// Those of the last build().
   [[nodiscard]] const std::vector<Flaw>& flaws() const { return flaws_; }
 
-
-   /// Null unless the weights are learned.
+  /// Null unless the weights are learned.
   [[nodiscard]] FeatureEncoder* encoder() { return encoder_ ? &*encoder_ : nullptr; }
 
  private:
@@ -43,7 +43,7 @@ class PotentialBuilder {
   Cliques& cliques_;
   std::optional<FeatureEncoder> encoder_;
   RecentItems recent_;
-    std::vector<Flaw> flaws_;
+  std::vector<Flaw> flaws_;
   std::vector<FeatureValue> features_;
 };
 

@@ -7,7 +7,13 @@
 namespace rsmap {
 
 Tabulator::Tabulator(TemplateUnrolling& unrolling, const Branch& branch)
-    : plan_(unrolling.plan), branch_(branch), cells_(unrolling.cells), evaluator_(unrolling.evaluator), patterns_(unrolling.patterns), label_rows_(unrolling.label_rows), shapes_(branch.slots.size()) {
+    : plan_(unrolling.plan),
+      branch_(branch),
+      cells_(unrolling.cells),
+      evaluator_(unrolling.evaluator),
+      patterns_(unrolling.patterns),
+      label_rows_(unrolling.label_rows),
+      shapes_(branch.slots.size()) {
   for (const Slot& slot : branch.slots) columns_.push_back(&cells_.column(slot.variable));
 }
 

@@ -40,7 +40,6 @@ class Tabulator {
 
   bool locate(const Datum* row);
   Tabulation build(const Datum* row);
-  
 
   const TemplatePlan& plan_;
   const Branch& branch_;
@@ -53,7 +52,7 @@ class Tabulator {
   std::vector<SlotShape> shapes_;
   std::string key_;
   TextMap<Tabulation> tabulations_;
-  
+
   Tabulation* last_ = nullptr;
 };
 

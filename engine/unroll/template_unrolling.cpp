@@ -5,7 +5,8 @@
 
 namespace rsmap {
 
-std::string TemplateUnrolling::describe_row(const Branch& branch, const Datum* row, std::span<const int> variables) const {
+std::string TemplateUnrolling::describe_row(const Branch& branch, const Datum* row,
+                                            std::span<const int> variables) const {
   constexpr size_t most_values = 6;
   constexpr size_t longest_value = 80;
   Names values;
@@ -21,7 +22,8 @@ void TemplateUnrolling::refuse(const Item& item, std::string_view problem, const
   throw Error(point_at(plan.script(), item.text, fmt::format("{} {} for {}", item.name, problem, row)));
 }
 
-void TemplateUnrolling::add_real_clique(int program, std::span<const int> reals, std::span<const int> discretes, std::span<const double> parameters) {
+void TemplateUnrolling::add_real_clique(int program, std::span<const int> reals, std::span<const int> discretes,
+                                        std::span<const double> parameters) {
   RealNetwork& real = network.real;
   real.template_of.push_back(static_cast<int>(network.templates.size() - 1));
   real.program_of.push_back(program);
@@ -32,7 +34,7 @@ void TemplateUnrolling::add_real_clique(int program, std::span<const int> reals,
 
 void TemplateUnrolling::refuse_if_impossible(std::uint32_t potential, const Branch& branch, const Datum* row) const {
   if (cliques.learned() || cliques.scores[cliques.potentials[potential].first] != impossible) return;
-  fail("contradiction: template {} rules out every world at {}", plan.name, describe_row(branch, row, {}));
+  throw ContradictionError(plan.name, describe_row(branch, row, {}));
 }
 
 }  // namespace rsmap

@@ -16,12 +16,12 @@ struct TemplateUnrolling {
   Network& network;
   /// The cells that keep their label in every world that the network will be asked about.
   const Evidence& fixed;
-    double memory_bytes;
+  double memory_bytes;
   const Control& control;
 
   Cliques& cliques = network.templates.back();
   PotentialBuilder potentials{plan, evaluator, cliques};
-    PatternStore patterns{cliques.patterns};
+  PatternStore patterns{cliques.patterns};
   LabelRows label_rows{plan};
   TextMap<int> program_ids;
 
@@ -34,7 +34,8 @@ struct TemplateUnrolling {
     cliques.variables.add(variables);
     cliques.potential_of.push_back(potential);
   }
-    void add_real_clique(int program, std::span<const int> reals, std::span<const int> discretes, std::span<const double> parameters);
+  void add_real_clique(int program, std::span<const int> reals, std::span<const int> discretes,
+                       std::span<const double> parameters);
   void refuse_if_impossible(std::uint32_t potential, const Branch& branch, const Datum* row) const;
 };
 

@@ -12,8 +12,11 @@ constexpr double mebibyte = 1U << 20U;
 class TemplateRun {
  public:
   TemplateRun(const Connection& connection, TemplateUnrolling& unrolling, double bytes_before)
-      : connection_(connection), unrolling_(unrolling),  bytes_before_(bytes_before),
-        cliques_before_(unrolling.network.clique_count()), real_bytes_before_(real_bytes()) {}
+      : connection_(connection),
+        unrolling_(unrolling),
+        bytes_before_(bytes_before),
+        cliques_before_(unrolling.network.clique_count()),
+        real_bytes_before_(real_bytes()) {}
 
   TemplateSize run() {
     for (const Branch& branch : unrolling_.plan.branches) run(branch);
@@ -31,14 +34,16 @@ class TemplateRun {
     Query query = connection_.prepare(branch.sql);
     counted_ahead_ = false;
     while (query.step()) {
-      for (size_t column = 0; column < row.size(); ++column) row[column] = Datum::of(query.raw(static_cast<int>(column)));
+      for (size_t column = 0; column < row.size(); ++column)
+        row[column] = Datum::of(query.raw(static_cast<int>(column)));
       if (branch.ambiguous_group >= 0 && row[branch.ambiguous_group].integer != 0) {
         fail("in template {}, GROUP BY does not determine a variable of {}: group by that table's key",
              unrolling_.plan.name, unrolling_.describe_row(branch, row.data(), {}));
       }
       sink->add(row.data());
       if (++size_.rows % rows_between_checks != 0) continue;
-      unrolling_.control.proceed([&] { return fmt::format("unrolling template {}: {} rows", unrolling_.plan.name, size_.rows); });
+      unrolling_.control.proceed(
+          [&] { return fmt::format("unrolling template {}: {} rows", unrolling_.plan.name, size_.rows); });
       check_budget(branch);
     }
     sink->finish();
@@ -56,14 +61,17 @@ class TemplateRun {
     const Cliques& cliques = unrolling_.cliques;
     for (; measured_cliques_ < cliques.size(); ++measured_cliques_) {
       const std::span<const int> variables = cliques.variables[measured_cliques_];
-      for (const int variable : variables) message_bytes_ += sizeof(float) * static_cast<double>(unrolling_.network.cardinality[variable]);
+      for (const int variable : variables)
+        message_bytes_ += sizeof(float) * static_cast<double>(unrolling_.network.cardinality[variable]);
     }
     for (; measured_patterns_ < cliques.patterns.size(); ++measured_patterns_) {
       message_bytes_ += 3 * sizeof(int) * static_cast<double>(cliques.patterns[measured_patterns_].cases.size());
     }
-    const size_t stored = cliques.variables.bytes() + cliques.feature_lists.bytes() + (cliques.scores.size() + cliques.potentials.size()) * sizeof(double);
+    const size_t stored = cliques.variables.bytes() + cliques.feature_lists.bytes() +
+                          (cliques.scores.size() + cliques.potentials.size()) * sizeof(double);
     const size_t members = branch.members ? size_.rows * (branch.columns.size() + 8) * sizeof(Datum) : 0;
-    size_.bytes = static_cast<double>(stored + members) + message_bytes_ + graph_bytes_per_clique * static_cast<double>(cliques.size()) +
+    size_.bytes = static_cast<double>(stored + members) + message_bytes_ +
+                  graph_bytes_per_clique * static_cast<double>(cliques.size()) +
                   4 * (real_bytes() - real_bytes_before_);
   }
 
@@ -76,20 +84,26 @@ class TemplateRun {
     // A forgotten join condition shows as many rows for each variable. Counting is far quicker than unrolling, and
     // takes no memory.
     const size_t variables = unrolling_.network.cardinality.size() + unrolling_.network.real.start.size();
-    if (counted_ahead_ || size_.rows < suspicious_rows || static_cast<size_t>(size_.rows) < suspicious_rows_per_variable * variables) return;
+    if (counted_ahead_ || size_.rows < suspicious_rows ||
+        static_cast<size_t>(size_.rows) < suspicious_rows_per_variable * variables)
+      return;
     counted_ahead_ = true;
-    const auto affordable = static_cast<std::int64_t>(std::min(1e18, allowed / (size_.bytes + 1) * static_cast<double>(size_.rows)));
-    if (connection_.prepare(fmt::format("SELECT 1 FROM ({}) LIMIT 1 OFFSET {}", branch.sql, affordable)).step()) refuse(affordable);
+    const auto affordable =
+        static_cast<std::int64_t>(std::min(1e18, allowed / (size_.bytes + 1) * static_cast<double>(size_.rows)));
+    if (connection_.prepare(fmt::format("SELECT 1 FROM ({}) LIMIT 1 OFFSET {}", branch.sql, affordable)).step())
+      refuse(affordable);
   }
 
   [[noreturn]] void refuse(std::int64_t rows) const {
-    fail("template {} has over {} rows, which is more than {:.0f} MiB of memory can hold. Is a join condition missing? "
-         "If not, narrow the scope or raise the option memory", unrolling_.plan.name, rows, unrolling_.memory_bytes / mebibyte);
+    fail(
+        "template {} has over {} rows, which is more than {:.0f} MiB of memory can hold. Is a join condition missing? "
+        "If not, narrow the scope or raise the option memory",
+        unrolling_.plan.name, rows, unrolling_.memory_bytes / mebibyte);
   }
 
   const Connection& connection_;
   TemplateUnrolling& unrolling_;
-  
+
   double bytes_before_;
   size_t cliques_before_;
   double real_bytes_before_;
@@ -111,7 +125,13 @@ Unrolled::Unrolled(const Connection& connection, const ModelPlan& model, const U
   double bytes = 0;
   for (const TemplatePlan& plan : model.templates) {
     Cliques& cliques = network.templates.emplace_back(Cliques{plan.name, plan.backend});
-    TemplateUnrolling unrolling{plan, cells, evaluator, network, options.frees_known ? nothing_known : cells.evidence(), options.memory_bytes, options.control};
+    TemplateUnrolling unrolling{plan,
+                                cells,
+                                evaluator,
+                                network,
+                                options.frees_known ? nothing_known : cells.evidence(),
+                                options.memory_bytes,
+                                options.control};
     if (cliques.learned()) {
       cliques.weight_rows = unrolling.label_rows.size();
       cliques.first_weight = network.weight_count;

@@ -14,7 +14,7 @@ namespace {
 template <class Visit>
 void for_each_unknown(const Cells& cells, const CellColumn& column, const Visit& visit) {
   for (int row = 0; row < column.rows.size(); ++row) {
-    if (cells.evidence()[column.first + row] == unknown) visit(column.first + row, column.rows.key(row));
+    if (cells.is_unknown(column, column.first + row)) visit(column.first + row, column.rows.key(row));
   }
 }
 
@@ -26,14 +26,15 @@ std::vector<int> sorted_labels(const std::vector<Value>& labels) {
   return order;
 }
 
-void write_beliefs(const Connection& connection, const Cells& cells, const CellColumn& column, const Solution& solution,
-                   bool wanted) {
+void write_beliefs(const Connection& connection, const CellColumn& column, const Answer& answer) {
+  const Cells& cells = answer.cells;
+  const Solution& solution = answer.solution;
   const VariablePlan& plan = *column.plan;
   const ResultTable beliefs(connection, belief_table_name(plan.variable), plan.variable.name(),
                             fmt::format("({}, label, p REAL, PRIMARY KEY ({}, label)) WITHOUT ROWID",
                                         key_definitions(plan.table), quote_names(plan.table.key_names())));
   beliefs.clear_scope(plan);
-  if (!wanted) return;
+  if (!answer.lists_beliefs) return;
   BulkInsert insert(connection, beliefs.name, plan.table.key.size() + 2);
   const LabelSet* set = nullptr;
   std::vector<int> order;
@@ -48,19 +49,21 @@ void write_beliefs(const Connection& connection, const Cells& cells, const CellC
   insert.finish();
 }
 
-void write_worlds(const Connection& connection, const Cells& cells, const CellColumn& column,
-                  std::span<const World> worlds) {
+void write_worlds(const Connection& connection, const CellColumn& column, const Answer& answer) {
+  const Cells& cells = answer.cells;
+  const std::vector<World>& worlds = answer.solution.worlds;
   const VariablePlan& plan = *column.plan;
   const ResultTable table(connection, world_table_name(plan.variable), plan.variable.name(),
                           fmt::format("(rank INT, {}, label, PRIMARY KEY (rank, {})) WITHOUT ROWID",
                                       key_definitions(plan.table), quote_names(plan.table.key_names())));
   table.clear_scope(plan);
   BulkInsert insert(connection, table.name, plan.table.key.size() + 2);
-  for (std::int64_t rank = 0; rank < std::ssize(worlds); ++rank) {
+  for (std::int64_t rank = 0; answer.lists_worlds && rank < std::ssize(worlds); ++rank) {
     for_each_unknown(cells, column, [&](int variable, const std::vector<Datum>& key) {
       insert.add(Datum::of(rank + 1));
       for (const Datum& part : key) insert.add(part);
-      insert.add(Datum::of(cells.labels(variable).labels[worlds[rank].labels[variable]]));
+      insert.add(plan.is_real() ? Datum::of(answer.reals.worlds[rank][variable])
+                                : Datum::of(cells.labels(variable).labels[worlds[rank].labels[variable]]));
     });
   }
   insert.finish();
@@ -68,21 +71,14 @@ void write_worlds(const Connection& connection, const Cells& cells, const CellCo
 
 }  // namespace
 
-void write_results(const Catalog& catalog, const Unrolled& unrolled, const Solution& solution, Detail detail) {
-  const Connection& connection = catalog.connection();
+void write_results(const Catalog& catalog, const std::vector<const CellColumn*>& columns, const Answer& answer) {
   std::map<std::string, std::vector<const CellColumn*>> by_table;
-  for (const CellColumn& column : unrolled.cells.columns()) {
-    write_beliefs(connection, unrolled.cells, column, solution, detail.beliefs);
-    write_worlds(connection, unrolled.cells, column,
-                 std::span(solution.worlds).first(detail.worlds ? solution.worlds.size() : 0));
-    by_table[column.plan->table.name].push_back(&column);
+  for (const CellColumn* column : columns) {
+    if (!column->plan->is_real()) write_beliefs(catalog.connection(), *column, answer);
+    write_worlds(catalog.connection(), *column, answer);
+    by_table[column->plan->table.name].push_back(column);
   }
-  for (const auto& entry : by_table) write_snapshot(catalog, unrolled.cells, entry.second, solution);
-
-  connection.execute("DELETE FROM rs_world WHERE model = ?", {unrolled.model.name});
-  Query insert = connection.prepare("INSERT INTO rs_world VALUES (?, ?, ?)");
-  std::int64_t rank = 0;
-  for (const World& world : solution.worlds) insert.with({unrolled.model.name, ++rank, world.score}).run();
+  for (const auto& entry : by_table) write_snapshot(catalog, entry.second, answer);
 }
 
 }  // namespace rsmap

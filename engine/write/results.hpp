@@ -1,17 +1,10 @@
 #pragma once
 
-#include "solve/solve.hpp"
-#include "unroll/unroll.hpp"
+#include "write/answer.hpp"
 
 namespace rsmap {
 
-/// Which of the tables with a row for each label or world to fill. The others are emptied within the scope.
-struct Detail {
-  bool beliefs;
-  bool worlds;
-};
-
-/// Replaces the results of the model's variables within the scope.
-void write_results(const Catalog& catalog, const Unrolled& unrolled, const Solution& solution, Detail detail);
+/// Replaces the results of these columns within the scope.
+void write_results(const Catalog& catalog, const std::vector<const CellColumn*>& columns, const Answer& answer);
 
 }  // namespace rsmap

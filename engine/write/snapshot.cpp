@@ -17,33 +17,41 @@ struct Copied {
   bool kept = false;
 };
 
-/// The label of a cell or its probability, as rs_call(?1, position of its column, wants probability, key...).
+/// A cell's value or its certainty, as rs_call(?1, position of its column, wants certainty, key...).
 class CellReader {
  public:
-  CellReader(const Cells& cells, const Solution& solution) : cells_(cells), solution_(solution) {}
+  explicit CellReader(const Answer& answer) : answer_(answer) {}
 
   Datum operator()(std::span<sqlite3_value*> arguments) {
     key_.clear();
     for (sqlite3_value* part : arguments.subspan(2)) key_.push_back(Datum::of(part));
     while (positions_.size() < key_.size()) positions_.push_back(static_cast<int>(positions_.size()));
-    const CellColumn& column = cells_.columns()[sqlite3_value_int(arguments[0])];
-    const int row = column.rows.find(key_.data(), positions_);
-    if (row == RowIndex::not_found) fail("a scope must give the same rows of {} each time", column.plan->table.name);
-    const int variable = column.first + row;
-    const std::vector<Datum>& labels = cells_.labels(variable).stored;
-    const bool wants_probability = sqlite3_value_int(arguments[1]) != 0;
-    if (const int known = cells_.evidence()[variable]; known != unknown)
-      return wants_probability ? Datum::of(1.0) : labels[known];
-    if (solution_.first_label.empty())
-      return wants_probability ? Datum{} : labels[solution_.worlds[0].labels[variable]];
-    const double* probabilities = &solution_.probabilities[solution_.first_label[variable]];
-    const double* best = std::max_element(probabilities, probabilities + labels.size());
-    return wants_probability ? Datum::of(*best) : labels[best - probabilities];
+    const CellColumn& column = answer_.cells.columns()[sqlite3_value_int(arguments[0])];
+    const int variable = column.find(key_.data(), positions_);
+    const auto [value, certainty] = column.plan->is_real() ? real_cell(variable) : discrete_cell(variable);
+    return sqlite3_value_int(arguments[1]) != 0 ? certainty : value;
   }
 
  private:
-  const Cells& cells_;
-  const Solution& solution_;
+  [[nodiscard]] std::pair<Datum, Datum> real_cell(int variable) const {
+    if (const double known = answer_.cells.real_evidence()[variable]; !std::isnan(known))
+      return {Datum::of(known), Datum::of(0.0)};
+    if (answer_.world) return {Datum::of(answer_.reals.worlds[*answer_.world][variable]), {}};
+    return {Datum::of(answer_.reals.mean[variable]), Datum::of(answer_.reals.sd[variable])};
+  }
+
+  [[nodiscard]] std::pair<Datum, Datum> discrete_cell(int variable) const {
+    const Solution& solution = answer_.solution;
+    const std::vector<Datum>& labels = answer_.cells.labels(variable).stored;
+    if (const int known = answer_.cells.evidence()[variable]; known != unknown) return {labels[known], Datum::of(1.0)};
+    const double* probabilities =
+        solution.first_label.empty() ? nullptr : &solution.probabilities[solution.first_label[variable]];
+    const auto label = answer_.world ? solution.worlds[*answer_.world].labels[variable]
+                                     : std::max_element(probabilities, probabilities + labels.size()) - probabilities;
+    return {labels[label], probabilities ? Datum::of(probabilities[label]) : Datum{}};
+  }
+
+  const Answer& answer_;
   std::vector<Datum> key_;
   std::vector<int> positions_;
 };
@@ -65,8 +73,10 @@ std::vector<Copied> plan_columns(const Catalog& catalog, const Cells& cells,
       if (is_key || lower(column.type).find("blob") == std::string::npos) columns.push_back(copied);
       continue;
     }
-    Copied probability{column.name + "_p", readable_name(column.name + "_p") + " REAL",
-                       fmt::format("iif({} IS NULL, NULL, 1.0)", name)};
+    const Variable& declared = catalog.variables()[variable];
+    Copied probability{
+        declared.certainty_column(), readable_name(declared.certainty_column()) + " REAL",
+        fmt::format("iif({} IS NULL, NULL, {})", name, declared.type == Variable::Type::real ? "0.0" : "1.0")};
     const auto own = std::find_if(solved.begin(), solved.end(),
                                   [&](const CellColumn* cell) { return cell->plan->index == variable; });
     if (own != solved.end()) {
@@ -77,8 +87,7 @@ std::vector<Copied> plan_columns(const Catalog& catalog, const Cells& cells,
       copied.value = read(0);
       probability.value = read(1);
     } else {
-      copied.kept = probability.kept =
-          has_table(catalog.connection(), belief_table_name(catalog.variables()[variable]));
+      copied.kept = probability.kept = has_table(catalog.connection(), world_table_name(declared));
     }
     columns.push_back(copied);
     probabilities.push_back(probability);
@@ -89,8 +98,7 @@ std::vector<Copied> plan_columns(const Catalog& catalog, const Cells& cells,
 
 }  // namespace
 
-void write_snapshot(const Catalog& catalog, const Cells& cells, const std::vector<const CellColumn*>& columns,
-                    const Solution& solution) {
+void write_snapshot(const Catalog& catalog, const std::vector<const CellColumn*>& columns, const Answer& answer) {
   const VariablePlan& plan = *columns[0]->plan;
   const Table& table = plan.table;
   const std::string keys = quote_names(table.key_names());
@@ -98,7 +106,7 @@ void write_snapshot(const Catalog& catalog, const Cells& cells, const std::vecto
   Names values;
   Names updates;
   bool keeps_any = false;
-  for (const Copied& column : plan_columns(catalog, cells, columns)) {
+  for (const Copied& column : plan_columns(catalog, answer.cells, columns)) {
     definitions.push_back(column.definition);
     values.push_back(column.value);
     if (!column.kept && find_name(table.key_names(), column.name) < 0)
@@ -116,7 +124,7 @@ void write_snapshot(const Catalog& catalog, const Cells& cells, const std::vecto
   Query insert = catalog.connection().prepare(
       fmt::format("INSERT OR FAIL INTO {} SELECT {} {} ORDER BY {} {}", snapshot.name, join(values),
                   plan.rows_in_scope(), keys, keeps_any ? "ON CONFLICT DO UPDATE SET " + join(updates) : ""));
-  Callback read_cell = CellReader(cells, solution);
+  Callback read_cell = CellReader(answer);
   bind(insert, 1, read_cell);
   insert.run();
 }

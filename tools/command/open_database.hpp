@@ -7,11 +7,12 @@
 
 namespace rsmap::command {
 
-/// A database as every subcommand has it: IMPORT reads sensor files, and warnings go to standard error.
+/// A database as every subcommand has it: IMPORT reads sensor files, and warnings and progress go to standard error.
 inline Database open_database(const std::string& path) {
   Database database(path);
   database.add_reader(lazy_sensor_reader());
   database.on_warning([](const std::string& message) { print_diagnostic("warning: " + message); });
+  database.on_progress([](const std::string& message) { print_diagnostic(message); });
   return database;
 }
 

@@ -1,10 +1,9 @@
 #include "prompt.hpp"
 
-#include <sqlite3.h>
-
 #include <iostream>
 #include <rsmap/error.hpp>
 
+#include "interruption.hpp"
 #include "streams.hpp"
 
 namespace rsmap::command {
@@ -12,6 +11,7 @@ namespace {
 
 void run_and_go_on(Database& database, const std::string& text, const Printer& print) {
   try {
+    const InterruptOnCtrlC interruptible(database);
     database.run({text, "<prompt>"}, print);
   } catch (const Error& error) {
     print_error(error);
@@ -27,7 +27,7 @@ void run_prompt(Database& database, const Printer& print) {
     if (pending.empty() && line == ".quit") return;
     if (pending.empty() && line.empty()) continue;
     pending += line + '\n';
-    if (!sqlite3_complete(pending.c_str())) continue;
+    if (!Database::is_complete(pending)) continue;
     run_and_go_on(database, pending, print);
     pending.clear();
   }

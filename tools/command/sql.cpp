@@ -2,6 +2,7 @@
 
 #include <rsmap/error.hpp>
 
+#include "interruption.hpp"
 #include "open_database.hpp"
 #include "output/formats.hpp"
 #include "prompt.hpp"
@@ -43,6 +44,7 @@ int run_sql(const Arguments& arguments) {
   Database database = open_database(arguments.database);
   const Printer print = printer_for(arguments.format);
   if (sources.empty()) run_prompt(database, print);
+  const InterruptOnCtrlC interruptible(database);
   for (const Source& source : sources) database.run({source.text, source.name}, print);
   return 0;
 }

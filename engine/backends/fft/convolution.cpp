@@ -26,13 +26,15 @@ Window convolve_directly(const Window& a, const Window& b, int first, int end) {
 bool is_concave(const std::vector<double>& values) {
   for (size_t i = 0; i < values.size(); ++i) {
     if (values[i] == impossible) return false;
-    if (i >= 2 && values[i] - values[i - 1] > values[i - 1] - values[i - 2] + 1e-13 * (1 + std::abs(values[i]))) return false;
+    if (i >= 2 && values[i] - values[i - 1] > values[i - 1] - values[i - 2] + 1e-13 * (1 + std::abs(values[i])))
+      return false;
   }
   return true;
 }
 
 /// With a concave b, the best place in a never moves back as the result's place moves on. `places` are the candidates.
-void fill_by_halving(const Window& a, const Window& b, std::span<const int> places, int first, int end, Window& result) {
+void fill_by_halving(const Window& a, const Window& b, std::span<const int> places, int first, int end,
+                     Window& result) {
   if (first >= end || places.empty()) return;
   const int middle = first + (end - first) / 2;
   const auto usable = std::upper_bound(places.begin(), places.end(), middle - b.end());
@@ -52,7 +54,8 @@ void fill_by_halving(const Window& a, const Window& b, std::span<const int> plac
 Window convolve_linear(const Window& a, const Window& b, int first, int end) {
   constexpr size_t transform_from = 768;
   constexpr double noise = 1e-14;
-  if (std::min({a.values.size(), b.values.size(), static_cast<size_t>(end - first)}) < transform_from) return convolve_directly<LinearSum>(a, b, first, end);
+  if (std::min({a.values.size(), b.values.size(), static_cast<size_t>(end - first)}) < transform_from)
+    return convolve_directly<LinearSum>(a, b, first, end);
   Eigen::FFT<double> transform;
   transform.SetFlag(Eigen::FFT<double>::HalfSpectrum);
   const auto spectrum_of = [&](std::vector<double> padded) {
@@ -76,7 +79,9 @@ Window convolve_linear(const Window& a, const Window& b, int first, int end) {
   return result;
 }
 
-Window convolve_log_sum(const Window& a, const Window& b, int first, int end) { return convolve_directly<LogSum>(a, b, first, end); }
+Window convolve_log_sum(const Window& a, const Window& b, int first, int end) {
+  return convolve_directly<LogSum>(a, b, first, end);
+}
 
 Window convolve_log_max(const Window& a, const Window& b, int first, int end) {
   constexpr size_t halving_from = 32;

@@ -28,7 +28,8 @@ void trim(Window& window, double negligible) {
 
 }  // namespace
 
-ConvolutionTree::ConvolutionTree(std::vector<Window> leaves, Convolve convolve, double negligible, const Control& control)
+ConvolutionTree::ConvolutionTree(std::vector<Window> leaves, Convolve convolve, double negligible,
+                                 const Control& control)
     : convolve_(convolve), control_(control) {
   for (levels_.push_back(std::move(leaves)); levels_.back().size() > 1;) {
     const std::vector<Window>& below = levels_.back();

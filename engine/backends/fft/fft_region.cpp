@@ -13,20 +13,24 @@ class FftRegion final : public Region {
  public:
   FftRegion(const Subgraph& graph, const LargeFactor& factor, const SumClique& clique, const RegionRequest& request)
       : graph_(graph), factor_(factor), clique_(clique), control_(request.options.control) {
-    for (const int variable : clique.variables) first_label_.push_back(first_label_.back() + request.graph.network.cardinality[variable]);
+    for (const int variable : clique.variables)
+      first_label_.push_back(first_label_.back() + request.graph.network.cardinality[variable]);
     first_inner_ = first_label_[clique.outer_cardinalities.size()];
   }
 
   void load(const Tables& tables, Reduction reduction) override {
     reduction_ = reduction;
-    scores_.assign(std::accumulate(clique_.outer_cardinalities.begin(), clique_.outer_cardinalities.end(), clique_.range, std::multiplies()), 0);
+    scores_.assign(std::accumulate(clique_.outer_cardinalities.begin(), clique_.outer_cardinalities.end(),
+                                   clique_.range, std::multiplies()),
+                   0);
     view().add_scores(tables.weights(), scores_);
     fields_.clear();
   }
 
   void set_fields(std::span<const double> given) override {
     std::vector<double> fields(first_label_.back() + 1, impossible);
-    for (size_t position = 0; position < factor_.labels.size(); ++position) fields[first_label_[position] + factor_.labels[position]] = 0;
+    for (size_t position = 0; position < factor_.labels.size(); ++position)
+      fields[first_label_[position] + factor_.labels[position]] = 0;
     fields.back() = 0;
     // Fields are shifted to a top of 0, so that a change of scale alone is not solved for again.
     shift_ = 0;
@@ -34,7 +38,8 @@ class FftRegion final : public Region {
       const std::span<const double> field = graph_.of(variable, given);
       const double top = largest(field);
       shift_ += top;
-      for (size_t label = 0; top != impossible && label < field.size(); ++label) fields[first_label_[factor_.positions[variable]] + label] = field[label] - top;
+      for (size_t label = 0; top != impossible && label < field.size(); ++label)
+        fields[first_label_[factor_.positions[variable]] + label] = field[label] - top;
     }
     const auto same = [](double a, double b) { return a == b || std::abs(a - b) < 1e-11; };
     if (std::equal(fields.begin(), fields.end(), fields_.begin(), fields_.end(), same)) return;
@@ -47,7 +52,8 @@ class FftRegion final : public Region {
   void log_beliefs(std::span<double> beliefs) override {
     for (int variable = 0; variable < graph_.variable_count(); ++variable) {
       const std::span<double> own = graph_.of(variable, beliefs);
-      for (size_t label = 0; label < own.size(); ++label) own[label] = shift_ == impossible ? impossible : beliefs_[first_label_[factor_.positions[variable]] + label];
+      for (size_t label = 0; label < own.size(); ++label)
+        own[label] = shift_ == impossible ? impossible : beliefs_[first_label_[factor_.positions[variable]] + label];
     }
   }
 
@@ -62,7 +68,9 @@ class FftRegion final : public Region {
 
  private:
   [[nodiscard]] PotentialView view() const { return {*clique_.cliques, clique_.potential, whole_, 0}; }
-  [[nodiscard]] double add(double a, double b) const { return reduction_ == Reduction::sum ? log_add(a, b) : std::max(a, b); }
+  [[nodiscard]] double add(double a, double b) const {
+    return reduction_ == Reduction::sum ? log_add(a, b) : std::max(a, b);
+  }
 
   /// Calls visit(combination, the sum of its fields, its labels) for each combination of the outer labels.
   template <class Visit>
@@ -71,7 +79,8 @@ class FftRegion final : public Region {
     size_t combination = 0;
     do {
       double field = 0;
-      for (size_t position = 0; position < labels.size(); ++position) field += fields_[first_label_[position] + labels[position]];
+      for (size_t position = 0; position < labels.size(); ++position)
+        field += fields_[first_label_[position] + labels[position]];
       visit(combination++, field, labels);
     } while (next_combination(labels, clique_.outer_cardinalities));
   }
@@ -91,9 +100,11 @@ class FftRegion final : public Region {
     std::vector<std::vector<double>> sums;
     std::vector<bool> conceivable(fields_.size());
     for (size_t tree = 0; tree < trees; ++tree) {
-      const fft::SumProblem problem{clique_.steps[tree], std::span(fields_).subspan(first_inner_), std::span(merged).subspan(tree * range, range), control_};
+      const fft::SumProblem problem{clique_.steps[tree], std::span(fields_).subspan(first_inner_),
+                                    std::span(merged).subspan(tree * range, range), control_};
       fft::SumSolution solution = fft::solve_sum(problem, reduction_);
-      for (size_t label = 0; label < solution.beliefs.size(); ++label) beliefs_[first_inner_ + label] = add(beliefs_[first_inner_ + label], solution.beliefs[label]);
+      for (size_t label = 0; label < solution.beliefs.size(); ++label)
+        beliefs_[first_inner_ + label] = add(beliefs_[first_inner_ + label], solution.beliefs[label]);
       sums.push_back(std::move(solution.sums));
       if (solution.is_complete) continue;
       mark_conceivable_steps(problem, conceivable);
@@ -101,7 +112,8 @@ class FftRegion final : public Region {
     }
     for_each_combination([&](size_t combination, double /*field*/, std::span<const int> labels) {
       double total = impossible;
-      for (size_t sum = 0; sum < range; ++sum) total = add(total, joint_[combination * range + sum] += sums[combination % trees][sum]);
+      for (size_t sum = 0; sum < range; ++sum)
+        total = add(total, joint_[combination * range + sum] += sums[combination % trees][sum]);
       for (size_t position = 0; position < labels.size(); ++position) {
         double& belief = beliefs_[first_label_[position] + labels[position]];
         belief = add(belief, total);
@@ -137,24 +149,30 @@ class FftRegion final : public Region {
   /// A label is conceivable if the other variables' reach includes a sum that is allowed with it.
   void mark_conceivable_steps(const fft::SumProblem& problem, std::vector<bool>& conceivable) const {
     std::vector<int> allowed_before{0};
-    for (const double score : problem.scores) allowed_before.push_back(allowed_before.back() + (score == impossible ? 0 : 1));
+    for (const double score : problem.scores)
+      allowed_before.push_back(allowed_before.back() + (score == impossible ? 0 : 1));
     const auto [lowest, highest] = reach_of_all(problem);
     for (size_t variable = 0; variable < problem.steps.size(); ++variable) {
       const auto [least, most] = reach_of(problem, variable);
       for (size_t label = problem.steps.offset(variable); label < problem.steps.offset(variable + 1); ++label) {
         const int step = problem.steps.items()[label];
         if (problem.fields[label] == impossible) continue;
-        if (allowed_before[highest - most + step + 1] > allowed_before[lowest - least + step]) conceivable[first_inner_ + label] = true;
+        if (allowed_before[highest - most + step + 1] > allowed_before[lowest - least + step])
+          conceivable[first_inner_ + label] = true;
       }
     }
   }
 
-  void mark_conceivable_outer_labels(const fft::SumProblem& problem, size_t tree, std::vector<bool>& conceivable) const {
+  void mark_conceivable_outer_labels(const fft::SumProblem& problem, size_t tree,
+                                     std::vector<bool>& conceivable) const {
     const std::pair<int, int> reach = reach_of_all(problem);
     for_each_combination([&](size_t combination, double /*field*/, std::span<const int> labels) {
       if (combination % clique_.steps.size() != tree) return;
-      if (largest(std::span(joint_).subspan(combination * clique_.range + reach.first, reach.second - reach.first + 1)) == impossible) return;
-      for (size_t position = 0; position < labels.size(); ++position) conceivable[first_label_[position] + labels[position]] = true;
+      if (largest(std::span(joint_).subspan(combination * clique_.range + reach.first,
+                                            reach.second - reach.first + 1)) == impossible)
+        return;
+      for (size_t position = 0; position < labels.size(); ++position)
+        conceivable[first_label_[position] + labels[position]] = true;
     });
   }
 

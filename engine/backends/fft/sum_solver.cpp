@@ -11,7 +11,8 @@ namespace {
 
 /// Each variable's window, from a weight for each label. Labels whose weight is `nothing` are left out.
 template <class Add>
-std::vector<Window> make_leaves(const Lists<int>& steps, std::span<const double> weights, double nothing, const Add& add) {
+std::vector<Window> make_leaves(const Lists<int>& steps, std::span<const double> weights, double nothing,
+                                const Add& add) {
   std::vector<Window> leaves(steps.size());
   for (size_t variable = 0; variable < steps.size(); ++variable) {
     int least = INT32_MAX;
@@ -23,7 +24,8 @@ std::vector<Window> make_leaves(const Lists<int>& steps, std::span<const double>
     }
     Window& leaf = leaves[variable] = {least, std::vector<double>(most - least + 1, nothing)};
     for (size_t label = steps.offset(variable); label < steps.offset(variable + 1); ++label) {
-      if (weights[label] != nothing) leaf.values[steps.items()[label] - least] = add(leaf.values[steps.items()[label] - least], weights[label]);
+      if (weights[label] != nothing)
+        leaf.values[steps.items()[label] - least] = add(leaf.values[steps.items()[label] - least], weights[label]);
     }
   }
   return leaves;
@@ -47,7 +49,10 @@ void for_each_label(const Lists<int>& steps, const std::vector<Window>& windows,
 class TiltedSolver {
  public:
   explicit TiltedSolver(const SumProblem& problem)
-      : problem_(problem), steps_(problem.steps), bounds_(problem.scores.size(), -impossible), probabilities_(problem.fields.size()),
+      : problem_(problem),
+        steps_(problem.steps),
+        bounds_(problem.scores.size(), -impossible),
+        probabilities_(problem.fields.size()),
         solution_{std::vector(bounds_.size(), impossible), std::vector(probabilities_.size(), impossible)} {
     Lists<int> possible;
     for (size_t variable = 0; variable < steps_.size(); ++variable, possible.close()) {
@@ -97,17 +102,22 @@ class TiltedSolver {
     for (size_t variable = 0; variable < steps_.size(); ++variable) {
       const std::span<const int> steps = steps_[variable];
       const std::span<double> own = std::span(probabilities_).subspan(steps_.offset(variable), steps.size());
-      for (size_t label = 0; label < steps.size(); ++label) own[label] = problem_.fields[steps_.offset(variable) + label] + tilt * steps[label];
+      for (size_t label = 0; label < steps.size(); ++label)
+        own[label] = problem_.fields[steps_.offset(variable) + label] + tilt * steps[label];
       log_total_ += softmax(own);
       const double mean = std::inner_product(own.begin(), own.end(), steps.begin(), 0.0);
-      for (size_t label = 0; label < steps.size(); ++label) variance += own[label] * (steps[label] - mean) * (steps[label] - mean);
+      for (size_t label = 0; label < steps.size(); ++label)
+        variance += own[label] * (steps[label] - mean) * (steps[label] - mean);
       mean_ += mean;
     }
     deviation_ = std::sqrt(variance);
-    for (size_t sum = 0; sum < bounds_.size(); ++sum) bounds_[sum] = std::min(bounds_[sum], untilted(static_cast<int>(sum), 0));
+    for (size_t sum = 0; sum < bounds_.size(); ++sum)
+      bounds_[sum] = std::min(bounds_[sum], untilted(static_cast<int>(sum), 0));
   }
 
-  [[nodiscard]] double untilted(int sum, double log_probability) const { return log_probability + log_total_ - tilt_ * sum; }
+  [[nodiscard]] double untilted(int sum, double log_probability) const {
+    return log_probability + log_total_ - tilt_ * sum;
+  }
 
   /// Newton's method, kept within a bracket.
   void aim_at(int target) {
@@ -115,7 +125,8 @@ class TiltedSolver {
     double low = impossible;
     double high = -impossible;
     double longest = 2;
-    for (int step = 0; step < most_steps && std::abs(target - mean_) > std::max(0.3, deviation_ / 2); ++step, longest *= 2) {
+    for (int step = 0; step < most_steps && std::abs(target - mean_) > std::max(0.3, deviation_ / 2);
+         ++step, longest *= 2) {
       (mean_ < target ? low : high) = tilt_;
       const double next = tilt_ + std::clamp((target - mean_) / (deviation_ * deviation_), -longest, longest);
       tilt_by(next > low && next < high ? next : (low + high) / 2);
@@ -126,14 +137,16 @@ class TiltedSolver {
   bool cover(int target) {
     constexpr double dropped = 1e-24;
     constexpr double reliable = 1e-8;
-    const ConvolutionTree tree(make_leaves(steps_, probabilities_, 0, std::plus()), convolve_linear, dropped, problem_.control);
+    const ConvolutionTree tree(make_leaves(steps_, probabilities_, 0, std::plus()), convolve_linear, dropped,
+                               problem_.control);
     const Window& root = tree.root();
     const double least = reliable * largest(root.values);
     Window function{root.first, std::vector(root.values.size(), impossible)};
     for (int sum = 0; sum < std::ssize(bounds_); ++sum) {
       const double probability = sum >= root.first && sum < root.end() ? root.values[sum - root.first] : 0;
       if (bounds_[sum] == impossible) continue;
-      bounds_[sum] = probability < least ? std::min(bounds_[sum], untilted(sum, std::log(probability + 1e-5 * least))) : impossible;
+      bounds_[sum] = probability < least ? std::min(bounds_[sum], untilted(sum, std::log(probability + 1e-5 * least)))
+                                         : impossible;
       if (probability < least) continue;
       solution_.sums[sum] = untilted(sum, std::log(probability));
       function.values[sum - root.first] = untilted(sum, problem_.scores[sum]);
@@ -163,12 +176,15 @@ class TiltedSolver {
 SumSolution solve_sum_in_logs(const SumProblem& problem, Reduction reduction) {
   const auto add = [&](double a, double b) { return reduction == Reduction::sum ? log_add(a, b) : std::max(a, b); };
   const ConvolutionTree tree(make_leaves(problem.steps, problem.fields, impossible, add),
-                             reduction == Reduction::sum ? convolve_log_sum : convolve_log_max, impossible, problem.control);
+                             reduction == Reduction::sum ? convolve_log_sum : convolve_log_max, impossible,
+                             problem.control);
   const Window& root = tree.root();
-  SumSolution solution{std::vector(problem.scores.size(), impossible), std::vector(problem.fields.size(), impossible), true};
+  SumSolution solution{std::vector(problem.scores.size(), impossible), std::vector(problem.fields.size(), impossible),
+                       true};
   std::copy(root.values.begin(), root.values.end(), solution.sums.begin() + root.first);
   const Window function{root.first, {problem.scores.begin() + root.first, problem.scores.begin() + root.end()}};
-  for_each_label(problem.steps, tree.distribute(function), [&](size_t label, double value) { solution.beliefs[label] = problem.fields[label] + value; });
+  for_each_label(problem.steps, tree.distribute(function),
+                 [&](size_t label, double value) { solution.beliefs[label] = problem.fields[label] + value; });
   return solution;
 }
 

@@ -21,7 +21,7 @@ struct SumSolution {
   /// The weight of each sum before its score.
   std::vector<double> sums;
   /// The weight of each label, scores included.
-    std::vector<double> beliefs;
+  std::vector<double> beliefs;
   /// Whether minus infinity always means impossible.
   bool is_complete = false;
 };

@@ -57,6 +57,9 @@ class Database {
   /// Prepares a single statement.
   Statement prepare(std::string_view sql);
 
+  /// Whether the text ends with a finished statement, for a prompt that collects lines.
+  static bool is_complete(std::string_view sql);
+
   void add_reader(Reader reader);
 
   /// Sets where warnings go. By default they are dropped: the library never prints.

@@ -29,7 +29,8 @@ Datum Accumulator::result() const {
   if (count == 0) return function == Function::total ? Datum::of(0.0) : Datum{};
   const auto size = static_cast<double>(count);
   if (function == Function::avg) return Datum::of(sum / size);
-  if (function == Function::variance) return Datum::of(count == 1 ? 0 : std::max(0.0, squares / size - distances * distances / (size * size)));
+  if (function == Function::variance)
+    return Datum::of(count == 1 ? 0 : std::max(0.0, squares / size - distances * distances / (size * size)));
   if (seeks_extreme()) return extreme;
   const bool whole = function == Function::sum && real_count == 0 && std::abs(sum) < 0x1p63;
   return whole ? Datum::of(static_cast<std::int64_t>(std::llround(sum))) : Datum::of(sum);

@@ -23,14 +23,18 @@ struct Accumulator {
   void add(const Datum& value, const Compare& compare) {
     if (value.is_null()) return;
     if (!seeks_extreme()) return tally(value, 1);
-    const int sign = count++ == 0 ? 1 : function == Aggregate::Function::max ? compare(value, extreme) : compare(extreme, value);
+    const int sign = count++ == 0                           ? 1
+                     : function == Aggregate::Function::max ? compare(value, extreme)
+                                                            : compare(extreme, value);
     if (sign > 0) extreme = value;
     extreme_count = sign > 0 ? 1 : extreme_count + (sign == 0 ? 1 : 0);
   }
   /// Takes out a number added earlier. Returns false if the state is then lost, and must be built afresh.
   bool remove(const Datum& value);
   [[nodiscard]] Datum result() const;
-  [[nodiscard]] bool seeks_extreme() const { return function == Aggregate::Function::min || function == Aggregate::Function::max; }
+  [[nodiscard]] bool seeks_extreme() const {
+    return function == Aggregate::Function::min || function == Aggregate::Function::max;
+  }
 
  private:
   void tally(const Datum& value, int sign);

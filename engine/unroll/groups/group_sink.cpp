@@ -13,7 +13,11 @@ using Function = Aggregate::Function;
 class GroupSink final : public RowSink {
  public:
   GroupSink(TemplateUnrolling& unrolling, const Branch& branch, const Members& planned)
-      : unrolling_(unrolling), branch_(branch), planned_(planned), width_(branch.columns.size()), group_count_(planned.group < 0 ? 1 : 0) {}
+      : unrolling_(unrolling),
+        branch_(branch),
+        planned_(planned),
+        width_(branch.columns.size()),
+        group_count_(planned.group < 0 ? 1 : 0) {}
 
   void add(const Datum* row) override {
     for (const Datum& value : std::span(row, width_)) values_.push_back(unrolling_.evaluator.keep(value));
@@ -23,12 +27,16 @@ class GroupSink final : public RowSink {
 
   void finish() override {
     const auto groups = Lists<const Datum*>::grouped(group_count_, [&](const auto& add_row) {
-      for (size_t row = 0; row < group_of_row_.size(); ++row) add_row(group_of_row_[row], values_.data() + row * width_);
+      for (size_t row = 0; row < group_of_row_.size(); ++row)
+        add_row(group_of_row_[row], values_.data() + row * width_);
     });
     const std::vector<Datum> nulls(width_);
     for (size_t group = 0; group < groups.size(); ++group) {
-      unrolling_.control.proceed([&] { return fmt::format("unrolling template {}: group {} of {}", unrolling_.plan.name, group + 1, group_count_); });
-      add_group(groups[group], BoundRow(unrolling_, branch_.slots, groups[group].empty() ? nulls.data() : groups[group][0]));
+      unrolling_.control.proceed([&] {
+        return fmt::format("unrolling template {}: group {} of {}", unrolling_.plan.name, group + 1, group_count_);
+      });
+      add_group(groups[group],
+                BoundRow(unrolling_, branch_.slots, groups[group].empty() ? nulls.data() : groups[group][0]));
     }
   }
 
@@ -36,34 +44,46 @@ class GroupSink final : public RowSink {
   void check_determined(const BoundRow& outer, const Datum* row) const {
     const auto differs = [&](int column) { return order(outer.inputs[column], row[column]) != 0; };
     const auto column = std::find_if(planned_.bare_columns.begin(), planned_.bare_columns.end(), differs);
-    const auto slot = std::find_if(branch_.slots.begin(), branch_.slots.end(), [&](const Slot& bare) { return std::any_of(bare.key.begin(), bare.key.end(), differs); });
+    const auto slot = std::find_if(branch_.slots.begin(), branch_.slots.end(), [&](const Slot& bare) {
+      return std::any_of(bare.key.begin(), bare.key.end(), differs);
+    });
     if (column == planned_.bare_columns.end() && slot == branch_.slots.end()) return;
-    const std::string name = slot != branch_.slots.end() ? unrolling_.cells.column(slot->variable).plan->variable.name() : branch_.columns[*column];
-    fail("in template {}, GROUP BY does not determine {}: group by its table's key, or put it inside an aggregate", unrolling_.plan.name, name);
+    const std::string name = slot != branch_.slots.end() ? unrolling_.cells.column(slot->variable).plan->variable.name()
+                                                         : branch_.columns[*column];
+    fail("in template {}, GROUP BY does not determine {}: group by its table's key, or put it inside an aggregate",
+         unrolling_.plan.name, name);
   }
 
   Datum contribution(const Aggregate& aggregate, const Leaves& leaves, const BoundRow& row) {
     Evaluator& evaluator = unrolling_.evaluator;
-    const Datum value = evaluator.is_true(evaluator.evaluate(aggregate.filter, leaves)) ? evaluator.evaluate(aggregate.value, leaves) : Datum{};
+    const Datum value = evaluator.is_true(evaluator.evaluate(aggregate.filter, leaves))
+                            ? evaluator.evaluate(aggregate.value, leaves)
+                            : Datum{};
     if (value.is_null() || aggregate.function == Function::min || aggregate.function == Function::max) return value;
     if (aggregate.function == Function::count) return Datum::of(true);
     const Datum number = value.has_bytes() ? evaluator.stored(value, Affinity::numeric) : value;
-    if (!number.is_number()) fail("template {} adds up text for {}", unrolling_.plan.name, unrolling_.describe_row(branch_, row.inputs, row.discretes()));
+    if (!number.is_number())
+      fail("template {} adds up text for {}", unrolling_.plan.name,
+           unrolling_.describe_row(branch_, row.inputs, row.discretes()));
     return number;
   }
 
   Member tabulate(const BoundRow& row) {
     Member member{row.discretes()};
     const std::vector<int> limits = cardinalities_of(unrolling_.network, member.variables);
-    if (combination_count(limits) > max_table_size) fail("a row of template {} has more than {} combinations of labels", unrolling_.plan.name, max_table_size);
+    if (combination_count(limits) > max_table_size)
+      fail("a row of template {} has more than {} combinations of labels", unrolling_.plan.name, max_table_size);
     std::vector<int> labels(limits.size());
     std::vector<Datum> slots(planned_.slots.size());
     const Leaves leaves{row.inputs, slots.data()};
-    const auto holds = [&](const Formula& gate) { return unrolling_.evaluator.is_true(unrolling_.evaluator.evaluate(gate, leaves)); };
+    const auto holds = [&](const Formula& gate) {
+      return unrolling_.evaluator.is_true(unrolling_.evaluator.evaluate(gate, leaves));
+    };
     do {
       row.fill(member.variables, labels, slots.data());
       const bool exists = std::all_of(planned_.gates.begin(), planned_.gates.end(), holds);
-      for (const Aggregate& aggregate : planned_.aggregates) member.values.push_back(exists ? contribution(aggregate, leaves, row) : Datum{});
+      for (const Aggregate& aggregate : planned_.aggregates)
+        member.values.push_back(exists ? contribution(aggregate, leaves, row) : Datum{});
     } while (next_combination(labels, limits));
     return member;
   }
@@ -81,7 +101,8 @@ class GroupSink final : public RowSink {
     std::vector<int> inner;
     for (const BoundRow& row : members) {
       for (const int variable : group.members.emplace_back(tabulate(row)).variables) {
-        if (std::find(group.variables.begin(), group.variables.end(), variable) == group.variables.end()) inner.push_back(variable);
+        if (std::find(group.variables.begin(), group.variables.end(), variable) == group.variables.end())
+          inner.push_back(variable);
       }
     }
     std::sort(inner.begin(), inner.end());
@@ -100,9 +121,11 @@ class GroupSink final : public RowSink {
     const bool may_sum = chosen.name.empty() || chosen.name == "fft";
     const char* obstacle = may_sum ? add_sum_clique(group) : "it has too many combinations of labels for a table";
     if (!obstacle) return;
-    if (chosen.name != "fft" && entries <= (chosen.name.empty() ? 16 * small : max_table_size)) return add_table_clique(group);
+    if (chosen.name != "fft" && entries <= (chosen.name.empty() ? 16 * small : max_table_size))
+      return add_table_clique(group);
     if (chosen.name.empty()) return add_sampled_clique(std::move(group), {"gibbs"});
-    fail("{} cannot take template {}: {}. The group is that of {}. Leave USING out, or use gibbs", chosen.name, unrolling_.plan.name, obstacle, group.describe());
+    fail("{} cannot take template {}: {}. The group is that of {}. Leave USING out, or use gibbs", chosen.name,
+         unrolling_.plan.name, obstacle, group.describe());
   }
 
   TemplateUnrolling& unrolling_;

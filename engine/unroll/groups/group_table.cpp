@@ -8,7 +8,8 @@ namespace rsmap {
 int Group::position_of(int variable) const {
   const auto inner = variables.begin() + static_cast<std::ptrdiff_t>(outer_count);
   const auto outer_place = std::find(variables.begin(), inner, variable);
-  return static_cast<int>((outer_place != inner ? outer_place : std::lower_bound(inner, variables.end(), variable)) - variables.begin());
+  return static_cast<int>((outer_place != inner ? outer_place : std::lower_bound(inner, variables.end(), variable)) -
+                          variables.begin());
 }
 
 void GroupTable::add_entry(std::span<const int> labels, std::span<const Accumulator> aggregates) {
@@ -17,7 +18,8 @@ void GroupTable::add_entry(std::span<const int> labels, std::span<const Accumula
   group_.outer.fill(group_.outer_variables(), labels, values_.data());
   packed_.clear();
   for (size_t slot = 0; slot < values_.size(); ++slot) {
-    if (const int aggregate = group_.branch.slots[slot].aggregate; aggregate >= 0) values_[slot] = aggregates[aggregate].result();
+    if (const int aggregate = group_.branch.slots[slot].aggregate; aggregate >= 0)
+      values_[slot] = aggregates[aggregate].result();
     values_[slot].pack(packed_);
   }
   const auto [found, is_new] = case_ids_.try_emplace(packed_, case_ids_.size());
@@ -34,8 +36,10 @@ std::uint32_t GroupTable::finish(std::span<const int> cardinalities) {
   TemplateUnrolling& unrolling = group_.unrolling;
   pattern_.case_count = static_cast<int>(case_ids_.size());
   const std::uint32_t pattern = unrolling.patterns.add(std::move(pattern_), cardinalities);
-  const std::uint32_t potential = unrolling.potentials.build(group_.branch, group_.outer.inputs, pattern, cases_.data());
-  for (const PotentialBuilder::Flaw& flaw : unrolling.potentials.flaws()) unrolling.refuse(*flaw.item, flaw.problem, group_.describe());
+  const std::uint32_t potential =
+      unrolling.potentials.build(group_.branch, group_.outer.inputs, pattern, cases_.data());
+  for (const PotentialBuilder::Flaw& flaw : unrolling.potentials.flaws())
+    unrolling.refuse(*flaw.item, flaw.problem, group_.describe());
   return potential;
 }
 
@@ -43,8 +47,9 @@ void add_table_clique(const Group& group) {
   const std::vector<int> cardinalities = cardinalities_of(group.unrolling.network, group.variables);
   const auto accumulate = [&](const Member& member, size_t entry, std::vector<Accumulator>& totals) {
     for (size_t i = 0; i < totals.size(); ++i) {
-      totals[i].add(member.values[entry * totals.size() + i],
-                    [&](const Datum& a, const Datum& b) { return group.unrolling.evaluator.compare(a, b, group.aggregates[i].ordering); });
+      totals[i].add(member.values[entry * totals.size() + i], [&](const Datum& a, const Datum& b) {
+        return group.unrolling.evaluator.compare(a, b, group.aggregates[i].ordering);
+      });
     }
   };
   std::vector<Accumulator> settled;
@@ -74,7 +79,8 @@ void add_table_clique(const Group& group) {
     table.add_entry(labels, totals);
   } while (next_combination(labels, cardinalities));
   const std::uint32_t potential = table.finish(cardinalities);
-  if (potential != PotentialBuilder::none) group.unrolling.add_clique(group.variables, potential, group.branch, group.outer.inputs);
+  if (potential != PotentialBuilder::none)
+    group.unrolling.add_clique(group.variables, potential, group.branch, group.outer.inputs);
 }
 
 }  // namespace rsmap

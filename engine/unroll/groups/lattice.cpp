@@ -27,7 +27,8 @@ std::optional<double> common_unit(const std::vector<double>& terms) {
 template <class Visit>
 void Lattice::for_each_term(size_t variable, const Visit& visit) const {
   for (size_t copy = 0; copy < copies_; ++copy) {
-    for (size_t term = first_term_[variable]; term < first_term_[variable + 1]; ++term) visit(copy * first_term_.back() + term);
+    for (size_t term = first_term_[variable]; term < first_term_[variable + 1]; ++term)
+      visit(copy * first_term_.back() + term);
   }
 }
 
@@ -48,7 +49,8 @@ std::optional<Lattice::Sum> Lattice::add(std::vector<double> terms) {
   if (!unit) return std::nullopt;
   if (*unit == 0) return Sum{-1, base};
   for (double& term : terms) term = std::round(term / *unit);
-  const auto same = std::find_if(digits_.begin(), digits_.end(), [&](const Digit& digit) { return digit.steps == terms; });
+  const auto same =
+      std::find_if(digits_.begin(), digits_.end(), [&](const Digit& digit) { return digit.steps == terms; });
   const Sum sum{static_cast<int>(same - digits_.begin()), base, *unit};
   if (same != digits_.end()) return sum;
   double highest = 0;
@@ -64,7 +66,8 @@ std::optional<Lattice::Sum> Lattice::add(std::vector<double> terms) {
 std::optional<Lattice::Sum> Lattice::add_presence(std::vector<double> terms) {
   if (take_out_minima(terms) > 0) return Sum{-1, 1};
   for (const Digit& digit : digits_) {
-    if (std::equal(terms.begin(), terms.end(), digit.steps.begin(), [](double a, double b) { return (a > 0) == (b > 0); })) {
+    if (std::equal(terms.begin(), terms.end(), digit.steps.begin(),
+                   [](double a, double b) { return (a > 0) == (b > 0); })) {
       return Sum{static_cast<int>(&digit - digits_.data()), 0, 1};
     }
   }
@@ -90,7 +93,8 @@ Lists<int> Lattice::steps(size_t copy) const {
 double Lattice::value(const Sum& sum, size_t packed) const {
   if (sum.digit < 0) return sum.base;
   const Digit& digit = digits_[sum.digit];
-  return sum.base + sum.scale * static_cast<double>(packed / static_cast<size_t>(digit.stride) % static_cast<size_t>(digit.range));
+  return sum.base +
+         sum.scale * static_cast<double>(packed / static_cast<size_t>(digit.stride) % static_cast<size_t>(digit.range));
 }
 
 }  // namespace rsmap

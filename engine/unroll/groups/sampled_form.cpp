@@ -11,7 +11,8 @@ namespace {
 
 class SampledClique final : public LargeClique {
  public:
-  [[nodiscard]] std::unique_ptr<Scorer> scorer(Weights weights, std::span<const int> labels, Reduction reduction) const override;
+  [[nodiscard]] std::unique_ptr<Scorer> scorer(Weights weights, std::span<const int> labels,
+                                               Reduction reduction) const override;
 
   /// A member that a variable belongs to, and how far one label moves in its entries.
   struct Share {
@@ -32,11 +33,13 @@ class SampledScorer final : public Scorer {
  public:
   SampledScorer(const SampledClique& clique, Weights weights, std::span<const int> labels)
       : clique_(clique),
-        run_(clique.assembled.program, clique.assembled.parameters, clique.assembled_cardinalities, weights.subspan(std::min(clique.first_weight, weights.size()))),
+        run_(clique.assembled.program, clique.assembled.parameters, clique.assembled_cardinalities,
+             weights.subspan(std::min(clique.first_weight, weights.size()))),
         labels_(labels.begin(), labels.end()),
         entries_(clique.members.size()) {
     for (size_t position = 0; position < labels.size(); ++position) {
-      for (const SampledClique::Share& share : clique.shares[position]) entries_[share.member] += labels[position] * share.stride;
+      for (const SampledClique::Share& share : clique.shares[position])
+        entries_[share.member] += labels[position] * share.stride;
     }
   }
 
@@ -62,7 +65,8 @@ class SampledScorer final : public Scorer {
     read_labels_.clear();
     for (const int position : clique_.assembled.discretes) read_labels_.push_back(labels_[position]);
     const double total = run_.score(results_, read_labels_);
-    if (!(total < HUGE_VAL)) fail("template {} is NULL or plus infinity for one of its groups in some world", clique_.name);
+    if (!(total < HUGE_VAL))
+      fail("template {} is NULL or plus infinity for one of its groups in some world", clique_.name);
     return total;
   }
 
@@ -94,7 +98,8 @@ class SampledScorer final : public Scorer {
   std::vector<int> read_labels_;
 };
 
-std::unique_ptr<Scorer> SampledClique::scorer(Weights weights, std::span<const int> labels, Reduction /*reduction*/) const {
+std::unique_ptr<Scorer> SampledClique::scorer(Weights weights, std::span<const int> labels,
+                                              Reduction /*reduction*/) const {
   return std::make_unique<SampledScorer>(*this, weights, labels);
 }
 
@@ -105,7 +110,8 @@ Symbol aggregate_symbol(const Group& group, int aggregate, Assembler& assembler)
   bool has_reals = false;
   for (const Member& member : group.members) {
     for (size_t at = aggregate; at < member.values.size(); at += group.aggregates.size()) {
-      if (member.values[at].has_bytes()) fail("template {} takes min or max of text over a group too large to tabulate", group.unrolling.plan.name);
+      if (member.values[at].has_bytes())
+        fail("template {} takes min or max of text over a group too large to tabulate", group.unrolling.plan.name);
       has_integers = has_integers || member.values[at].type == Datum::Type::integer;
       has_reals = has_reals || member.values[at].type == Datum::Type::real;
     }
@@ -113,7 +119,10 @@ Symbol aggregate_symbol(const Group& group, int aggregate, Assembler& assembler)
   const Function function = group.aggregates[aggregate].function;
   const bool counts = function == Function::count || function == Function::any;
   const bool keeps_type = function == Function::sum || function == Function::min || function == Function::max;
-  const Whole whole = counts ? Whole::yes : !keeps_type || !has_integers ? Whole::no : has_reals ? Whole::sometimes : Whole::yes;
+  const Whole whole = counts                         ? Whole::yes
+                      : !keeps_type || !has_integers ? Whole::no
+                      : has_reals                    ? Whole::sometimes
+                                                     : Whole::yes;
   return {assembler.real(aggregate).step, whole, !counts && function != Function::total};
 }
 
@@ -127,14 +136,16 @@ void add_sampled_clique(Group group, const BackendChoice& backend) {
     symbols.push_back(aggregate_symbol(group, aggregate, clique->assembled));
     clique->empty.push_back({group.aggregates[aggregate].function});
   }
-  clique->assembled.conclude(Compiler(clique->assembled, group.outer, group.branch.slots, symbols).score(unrolling, group.branch));
+  clique->assembled.conclude(
+      Compiler(clique->assembled, group.outer, group.branch.slots, symbols).score(unrolling, group.branch));
   clique->assembled_cardinalities = cardinalities_of(unrolling.network, clique->assembled.discretes);
   for (int& variable : clique->assembled.discretes) variable = group.position_of(variable);
 
   clique->shares = Lists<SampledClique::Share>::grouped(group.variables.size(), [&](const auto& add) {
     for (int member = 0; member < std::ssize(group.members); ++member) {
       int stride = 1;
-      for (auto variable = group.members[member].variables.rbegin(); variable != group.members[member].variables.rend(); ++variable) {
+      for (auto variable = group.members[member].variables.rbegin(); variable != group.members[member].variables.rend();
+           ++variable) {
         add(group.position_of(*variable), {member, stride});
         stride *= unrolling.network.cardinality[*variable];
       }

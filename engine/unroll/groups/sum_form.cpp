@@ -26,18 +26,25 @@ struct Reading {
 class SumForm {
  public:
   explicit SumForm(const Group& group)
-      : group_(group), cardinalities_(cardinalities_of(group.unrolling.network, group.variables)), readings_(group.aggregates.size()) {
-    clique_->outer_cardinalities.assign(cardinalities_.begin(), cardinalities_.begin() + static_cast<std::ptrdiff_t>(group.outer_count));
-    for (const int labels : std::span(cardinalities_).subspan(group.outer_count)) first_term_.push_back(first_term_.back() + labels);
+      : group_(group),
+        cardinalities_(cardinalities_of(group.unrolling.network, group.variables)),
+        readings_(group.aggregates.size()) {
+    clique_->outer_cardinalities.assign(cardinalities_.begin(),
+                                        cardinalities_.begin() + static_cast<std::ptrdiff_t>(group.outer_count));
+    for (const int labels : std::span(cardinalities_).subspan(group.outer_count))
+      first_term_.push_back(first_term_.back() + labels);
     first_term_.push_back(first_term_.back() + 1);  // members without an inner variable
   }
 
   const char* build() {
     const double combinations = combination_count(clique_->outer_cardinalities);
     for (const Member& member : group_.members) {
-      const auto inner = std::count_if(member.variables.begin(), member.variables.end(), [&](int variable) { return is_inner(variable); });
-      if (inner > 1) return "a row of the group has several variables of its own, so the rows do not add up independently";
-      if (inner < std::ssize(member.variables)) copies_ = static_cast<size_t>(std::min<double>(combinations, max_table_size));
+      const auto inner = std::count_if(member.variables.begin(), member.variables.end(),
+                                       [&](int variable) { return is_inner(variable); });
+      if (inner > 1)
+        return "a row of the group has several variables of its own, so the rows do not add up independently";
+      if (inner < std::ssize(member.variables))
+        copies_ = static_cast<size_t>(std::min<double>(combinations, max_table_size));
     }
     if (static_cast<double>(copies_) * static_cast<double>(first_term_.back()) > max_table_size) return too_many_values;
     Lattice lattice(first_term_, copies_);
@@ -57,7 +64,9 @@ class SumForm {
  private:
   static constexpr const char* too_many_values = "its aggregates can take too many values together";
 
-  [[nodiscard]] bool is_inner(int variable) const { return static_cast<size_t>(group_.position_of(variable)) >= group_.outer_count; }
+  [[nodiscard]] bool is_inner(int variable) const {
+    return static_cast<size_t>(group_.position_of(variable)) >= group_.outer_count;
+  }
 
   /// What each label of each variable adds to the sum of `measure` over the aggregate's values.
   template <class Measure>
@@ -90,14 +99,19 @@ class SumForm {
     return sum.has_value();
   }
   static double one(const Datum& /*value*/) { return 1; }
-  static bool needs_count(Function function) { return function == Function::count || function == Function::avg || function == Function::variance; }
+  static bool needs_count(Function function) {
+    return function == Function::count || function == Function::avg || function == Function::variance;
+  }
 
   bool add_exact_sums(Lattice& lattice, size_t aggregate) {
     const Function function = group_.aggregates[aggregate].function;
     Reading& reading = readings_[aggregate];
-    const auto number = [&](const Datum& value) { return reading.whole &= value.type == Datum::Type::integer, value.number(); };
+    const auto number = [&](const Datum& value) {
+      return reading.whole &= value.type == Datum::Type::integer, value.number();
+    };
     const auto square = [](const Datum& value) { return value.number() * value.number(); };
-    const bool adds = function == Function::sum || function == Function::total || function == Function::avg || function == Function::variance;
+    const bool adds = function == Function::sum || function == Function::total || function == Function::avg ||
+                      function == Function::variance;
     return (!needs_count(function) || keep(lattice.add(terms(aggregate, one)), reading.count)) &&
            (!adds || keep(lattice.add(terms(aggregate, number)), reading.sum)) &&
            (function != Function::variance || keep(lattice.add(terms(aggregate, square)), reading.squares));
@@ -107,7 +121,8 @@ class SumForm {
     const Aggregate& planned = group_.aggregates[aggregate];
     Reading& reading = readings_[aggregate];
     if (planned.function == Function::total) reading.count.base = 1;
-    if (planned.function == Function::sum || planned.function == Function::any) return keep(lattice.add_presence(terms(aggregate, one)), reading.count);
+    if (planned.function == Function::sum || planned.function == Function::any)
+      return keep(lattice.add_presence(terms(aggregate, one)), reading.count);
     if (planned.function != Function::min && planned.function != Function::max) return true;
 
     const auto outranks = [&](const Datum& a, const Datum& b) {
@@ -119,7 +134,8 @@ class SumForm {
     for (const Datum& level : levels) {
       Lattice::Sum present;
       const auto reaches = [&](const Datum& value) { return outranks(level, value) ? 0 : 1; };
-      if (!keep(lattice.add_presence(terms(aggregate, reaches)), present) || lattice.range() > max_table_size) return false;
+      if (!keep(lattice.add_presence(terms(aggregate, reaches)), present) || lattice.range() > max_table_size)
+        return false;
       reading.levels.emplace_back(level, present);
       if (present.digit < 0 && present.base > 0) break;
     }
@@ -149,7 +165,8 @@ class SumForm {
     do {
       if (combination < copies_) reachable = reachable_sums(clique_->steps[combination++], clique_->range);
       for (size_t packed = 0; packed < clique_->range; ++packed) {
-        for (size_t aggregate = 0; reachable[packed] && aggregate < totals.size(); ++aggregate) totals[aggregate] = read(lattice, aggregate, packed);
+        for (size_t aggregate = 0; reachable[packed] && aggregate < totals.size(); ++aggregate)
+          totals[aggregate] = read(lattice, aggregate, packed);
         reachable[packed] ? table.add_entry(labels, totals) : table.skip_entry();
       }
     } while (next_combination(labels, clique_->outer_cardinalities));

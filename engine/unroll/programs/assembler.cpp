@@ -47,7 +47,8 @@ Symbol Assembler::table(std::span<const int> variables, std::span<const double> 
   serves_other_rows = false;
   for (const int variable : variables) program.selections.push(position_in(discretes, discrete_positions_, variable));
   program.selections.close();
-  const int step = emit(Op::table, static_cast<int>(parameters.size()), static_cast<int>(program.selections.size() - 1));
+  const int step =
+      emit(Op::table, static_cast<int>(parameters.size()), static_cast<int>(program.selections.size() - 1));
   parameters.insert(parameters.end(), values.begin(), values.end());
   columns.resize(parameters.size(), -1);
   return {step, whole, std::any_of(values.begin(), values.end(), [](double value) { return std::isnan(value); })};
@@ -55,7 +56,8 @@ Symbol Assembler::table(std::span<const int> variables, std::span<const double> 
 
 Symbol Assembler::apply(Op op, const Symbol& a, const Symbol& b, int function) {
   const bool binary = b.step >= 0;
-  if (op == Op::add && (a.constant == 0 || b.constant == 0) && (a.constant == 0 ? a : b).whole == Whole::yes) return a.constant == 0 ? b : a;
+  if (op == Op::add && (a.constant == 0 || b.constant == 0) && (a.constant == 0 ? a : b).whole == Whole::yes)
+    return a.constant == 0 ? b : a;
   Symbol result{emit(op, a.step, binary ? b.step : 0, function), a.whole, a.nullable || b.nullable};
   if (binary && a.whole != b.whole) {
     const bool picks_one = op == Op::minimum || op == Op::maximum;
@@ -71,7 +73,9 @@ Symbol Assembler::apply(Op op, const Symbol& a, const Symbol& b, int function) {
 Symbol Assembler::select(const Symbol& condition, const Symbol& then, const Symbol& otherwise) {
   if (condition.constant) return *condition.constant != 0 ? then : otherwise;
   const auto is_null = [](const Symbol& value) { return value.constant && value.nullable; };
-  const Whole whole = is_null(then) ? otherwise.whole : is_null(otherwise) || then.whole == otherwise.whole ? then.whole : Whole::sometimes;
+  const Whole whole = is_null(then)                                         ? otherwise.whole
+                      : is_null(otherwise) || then.whole == otherwise.whole ? then.whole
+                                                                            : Whole::sometimes;
   return {emit(Op::select, condition.step, then.step, otherwise.step), whole, then.nullable || otherwise.nullable};
 }
 

@@ -10,7 +10,8 @@ namespace rsmap {
 class Compiler {
  public:
   /// `aggregates` has a symbol for each of the branch's aggregates, if `slots` has any.
-  Compiler(Assembler& assembler, const BoundRow& row, const std::vector<Slot>& slots, std::span<const Symbol> aggregates = {})
+  Compiler(Assembler& assembler, const BoundRow& row, const std::vector<Slot>& slots,
+           std::span<const Symbol> aggregates = {})
       : out_(assembler), row_(row), slots_(slots), aggregates_(aggregates) {}
 
   Symbol number(const Formula& formula);
@@ -32,7 +33,8 @@ class Compiler {
   Symbol quotient(const Symbol& dividend, const Symbol& divisor);
   template <class Compile>
   Symbol choice(const Formula& formula, const Compile& compile_value);
-  Symbol weighted_features(TemplateUnrolling& unrolling, const Item& item, size_t index, const Formula& value, const Symbol& weight_row);
+  Symbol weighted_features(TemplateUnrolling& unrolling, const Item& item, size_t index, const Formula& value,
+                           const Symbol& weight_row);
   [[noreturn]] void refuse(std::string_view what) const;
 
   Assembler& out_;

@@ -22,20 +22,24 @@ Symbol write_out(Assembler& out, Function function, const std::vector<Contributi
   const Symbol zero = out.constant(0, Whole::yes);
   const auto fold = [&](Op op, const Symbol& neutral, const auto& term) {
     Symbol total = neutral;
-    for (const Contribution& part : contributions) total = out.apply(op, total, out.select(part.present, term(part.value), neutral));
+    for (const Contribution& part : contributions)
+      total = out.apply(op, total, out.select(part.present, term(part.value), neutral));
     return total;
   };
   const auto itself = [](const Symbol& value) { return value; };
-  const auto certain = std::count_if(contributions.begin(), contributions.end(), [](const Contribution& part) { return part.present.constant == 1; });
+  const auto certain = std::count_if(contributions.begin(), contributions.end(),
+                                     [](const Contribution& part) { return part.present.constant == 1; });
   Symbol count = out.constant(static_cast<double>(certain), Whole::yes);
-  for (const Contribution& part : contributions) count = part.present.constant ? count : out.apply(Op::add, count, part.present);
+  for (const Contribution& part : contributions)
+    count = part.present.constant ? count : out.apply(Op::add, count, part.present);
   const Symbol any = certain > 0 ? out.constant(1, Whole::yes) : out.select(count, out.constant(1, Whole::yes), zero);
   if (function == Function::count) return count;
   if (function == Function::any) return any;
 
   Symbol result;
   if (function == Function::min || function == Function::max) {
-    result = fold(function == Function::min ? Op::minimum : Op::maximum, out.constant(function == Function::min ? HUGE_VAL : -HUGE_VAL), itself);
+    result = fold(function == Function::min ? Op::minimum : Op::maximum,
+                  out.constant(function == Function::min ? HUGE_VAL : -HUGE_VAL), itself);
   } else {
     result = fold(Op::add, zero, itself);
   }
@@ -49,7 +53,8 @@ Symbol write_out(Assembler& out, Function function, const std::vector<Contributi
   }
   // Only a sum, min or max of nothing but integers is an integer.
   const auto has = [&](Whole whole) {
-    return std::any_of(contributions.begin(), contributions.end(), [&](const Contribution& part) { return part.value.whole != whole; });
+    return std::any_of(contributions.begin(), contributions.end(),
+                       [&](const Contribution& part) { return part.value.whole != whole; });
   };
   const bool keeps_type = function == Function::sum || function == Function::min || function == Function::max;
   result.whole = !keeps_type || !has(Whole::no) ? Whole::no : has(Whole::yes) ? Whole::sometimes : Whole::yes;
@@ -58,7 +63,8 @@ Symbol write_out(Assembler& out, Function function, const std::vector<Contributi
 
 }  // namespace
 
-void add_real_group(TemplateUnrolling& unrolling, const Branch& branch, const Members& planned, const BoundRow& outer, std::span<const BoundRow> members) {
+void add_real_group(TemplateUnrolling& unrolling, const Branch& branch, const Members& planned, const BoundRow& outer,
+                    std::span<const BoundRow> members) {
   Assembler out;
   const Symbol zero = out.constant(0, Whole::yes);
   std::vector<std::vector<Contribution>> contributions(planned.aggregates.size());
@@ -76,7 +82,8 @@ void add_real_group(TemplateUnrolling& unrolling, const Branch& branch, const Me
     }
   }
   std::vector<Symbol> aggregates;
-  for (size_t i = 0; i < contributions.size(); ++i) aggregates.push_back(write_out(out, planned.aggregates[i].function, contributions[i]));
+  for (size_t i = 0; i < contributions.size(); ++i)
+    aggregates.push_back(write_out(out, planned.aggregates[i].function, contributions[i]));
   const Symbol score = Compiler(out, outer, branch.slots, aggregates).score(unrolling, branch);
   if (score.constant == 0) return;
   out.conclude(score);

@@ -32,20 +32,24 @@ class RealSink final : public RowSink {
   };
 
   static int slot_of(const BoundRow& row, int real) {
-    return static_cast<int>(std::find_if(row.slots.begin(), row.slots.end(), [&](const Bound& slot) { return slot.real == real; }) - row.slots.begin());
+    return static_cast<int>(
+        std::find_if(row.slots.begin(), row.slots.end(), [&](const Bound& slot) { return slot.real == real; }) -
+        row.slots.begin());
   }
 
   /// The type of each column, and which slots hold the same REAL variable.
   [[nodiscard]] std::string shape_of(const BoundRow& row) const {
     std::string shape;
-    for (size_t column = 0; column < branch_.columns.size(); ++column) shape += static_cast<char>(row.inputs[column].type);
+    for (size_t column = 0; column < branch_.columns.size(); ++column)
+      shape += static_cast<char>(row.inputs[column].type);
     for (const Bound& slot : row.slots) shape += static_cast<char>(slot_of(row, slot.real));
     return shape;
   }
 
   void follow(Recipe& recipe, const BoundRow& row) {
     for (size_t i = 0; i < recipe.columns.size(); ++i) {
-      if (recipe.columns[i] >= 0 && row.inputs[recipe.columns[i]].is_number()) recipe.parameters[i] = row.inputs[recipe.columns[i]].number();
+      if (recipe.columns[i] >= 0 && row.inputs[recipe.columns[i]].is_number())
+        recipe.parameters[i] = row.inputs[recipe.columns[i]].number();
     }
     reals_.clear();
     for (const int slot : recipe.real_slots) reals_.push_back(row.slots[slot].real);
@@ -60,6 +64,8 @@ class RealSink final : public RowSink {
 
 }  // namespace
 
-std::unique_ptr<RowSink> make_real_sink(TemplateUnrolling& unrolling, const Branch& branch) { return std::make_unique<RealSink>(unrolling, branch); }
+std::unique_ptr<RowSink> make_real_sink(TemplateUnrolling& unrolling, const Branch& branch) {
+  return std::make_unique<RealSink>(unrolling, branch);
+}
 
 }  // namespace rsmap

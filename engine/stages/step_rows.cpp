@@ -1,0 +1,163 @@
+#include "stages/step_rows.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include "sql/quote.hpp"
+#include "support/mistake.hpp"
+
+namespace rsmap {
+namespace {
+
+Names key_of(const Table& table) { return table.key.empty() ? Names{"_rowid_"} : table.key_names(); }
+
+std::string select_rows(const Table& table, const std::string& condition) {
+  return fmt::format("SELECT {}, * FROM {} WHERE {}", quote_names(key_of(table)), table.qualified_name(),
+                     condition.empty() ? "1" : condition);
+}
+
+std::string has_key(const Table& table) {
+  return fmt::format("({}) IS ({})", quote_names(key_of(table)), join(Names(key_of(table).size(), "?")));
+}
+
+/// A row of select_rows().
+struct StoredRow {
+  StoredRow(const Query& query, const Table& table) {
+    const int width = static_cast<int>(key_of(table).size());
+    Names parts;
+    for (int column = 0; column < width; ++column) parts.push_back(literal(key.emplace_back(query.value(column))));
+    key_text = join(parts);
+    // FNV-1a, since the digest is stored. NULLs are left out, so that adding a column edits no row.
+    std::uint64_t hash = 0xCBF29CE484222325ULL;
+    for (int column = width; column < sqlite3_column_count(query.handle()); ++column) {
+      if (query.is_null(column)) continue;
+      for (const char byte : fmt::format("{}={};", column - width, literal(query.value(column))))
+        hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3ULL;
+    }
+    digest = static_cast<std::int64_t>(hash);
+  }
+
+  std::vector<Value> key;
+  std::string key_text;
+  std::int64_t digest;
+};
+
+template <class Run>
+void naming_step(const InsertPlan& insert, const Run& run) {
+  try {
+    run();
+  } catch (const Error& error) {
+    fail("in step {}, inserting into {}: {}", insert.step, insert.table.name, error.what());
+  }
+}
+
+[[noreturn]] void refuse_edited(const std::string& model, const Table& table, const std::string& key) {
+  fail(
+      "a step of {0} inserted the row of {1} with {2} = {3}, and it has been edited since, so INFER will not replace "
+      "it. "
+      "Undo the edit, delete the row, or make it your own: DELETE FROM rs_step_row WHERE table_name = {4} AND key = "
+      "{5}",
+      model, table.name, join(key_of(table)), key, literal(table.name), literal(key));
+}
+
+void remove_from(const Connection& connection, const std::string& model, const InsertPlan& insert) {
+  const Table& table = insert.table;
+  std::map<std::string, std::int64_t> digests;
+  std::multimap<std::int64_t, std::string> keys;
+  for (const auto& row :
+       connection
+           .prepare(
+               "SELECT CAST(key AS TEXT), CAST(digest AS INTEGER) FROM rs_step_row WHERE model = ? AND table_name = ?")
+           .with({model, table.name})
+           .rows()) {
+    digests.emplace(std::get<std::string>(row[0]), std::get<std::int64_t>(row[1]));
+    if (table.key.empty()) keys.emplace(std::get<std::int64_t>(row[1]), std::get<std::string>(row[0]));
+  }
+  if (digests.empty()) return;
+
+  std::vector<StoredRow> rows;
+  for (Query query = connection.prepare(select_rows(table, insert.in_scope)); query.step();)
+    rows.emplace_back(query, table);
+  Query remove = connection.prepare(fmt::format("DELETE FROM {} WHERE {}", table.qualified_name(), has_key(table)));
+  Query forget = connection.prepare("DELETE FROM rs_step_row WHERE model = ? AND table_name = ? AND key = ?");
+  const auto take = [&](const StoredRow& row, const std::string& recorded_key) {
+    if (digests.erase(recorded_key) == 0) return false;
+    remove.with(row.key).run();
+    forget.with({model, table.name, recorded_key}).run();
+    return true;
+  };
+  std::erase_if(rows, [&](const StoredRow& row) {
+    const auto recorded = digests.find(row.key_text);
+    return recorded != digests.end() && recorded->second == row.digest && take(row, row.key_text);
+  });
+  // VACUUM renumbers the rows of a table without a key, which are then known by their content alone.
+  std::erase_if(rows, [&](const StoredRow& row) {
+    const auto [first, end] = keys.equal_range(row.digest);
+    return std::any_of(first, end, [&](const auto& recorded) { return take(row, recorded.second); });
+  });
+  for (const StoredRow& row : rows) {
+    if (digests.contains(row.key_text)) refuse_edited(model, table, row.key_text);
+  }
+  // What is left of the record, with no scope, is about rows that the user has deleted.
+  for (auto gone = digests.begin(); insert.in_scope.empty() && gone != digests.end(); ++gone)
+    forget.with({model, table.name, gone->first}).run();
+}
+
+/// Deleting a row must not take the user's own rows with it.
+void refuse_cascade(const Connection& connection, const Table& table, const std::function<void()>& remove) {
+  const Names children = connection.texts(
+      "SELECT DISTINCT t.name FROM pragma_table_list t, pragma_foreign_key_list(t.name) k, pragma_foreign_keys "
+      "WHERE foreign_keys AND k.`table` = ?1 COLLATE NOCASE AND t.name <> ?1 AND k.on_delete = 'CASCADE'",
+      {table.name});
+  const auto size_of = [&](const std::string& child) {
+    return connection.texts("SELECT count(*) FROM " + quote_name(child));
+  };
+  std::vector<Names> before;
+  for (const std::string& child : children) before.push_back(size_of(child));
+  remove();
+  for (size_t i = 0; i < children.size(); ++i) {
+    if (size_of(children[i]) != before[i])
+      fail(
+          "replacing the rows that steps put in {} would delete rows of {} that refer to them; delete or move those "
+          "first",
+          table.name, children[i]);
+  }
+}
+
+}  // namespace
+
+void try_steps(const Connection& connection, const std::vector<InsertPlan>& inserts) {
+  for (const InsertPlan& insert : inserts) naming_step(insert, [&] { connection.execute(insert.sql); });
+}
+
+void run_steps(const Connection& connection, const std::string& model, const std::vector<InsertPlan>& inserts) {
+  std::vector<std::vector<std::vector<Value>>> inserted;
+  for (const InsertPlan& insert : inserts) {
+    naming_step(insert, [&] {
+      inserted.push_back(connection.prepare(insert.sql + " RETURNING " + quote_names(key_of(insert.table))).rows());
+    });
+  }
+  // Read back at the end, once triggers have had their say.
+  Query record = connection.prepare("REPLACE INTO rs_step_row VALUES (?, ?, ?, ?)");
+  for (size_t i = 0; i < inserts.size(); ++i) {
+    const Table& table = inserts[i].table;
+    Query read = connection.prepare(select_rows(table, has_key(table)));
+    for (const std::vector<Value>& key : inserted[i]) {
+      if (!read.with(key).step()) continue;
+      const StoredRow row(read, table);
+      record.with({model, table.name, row.key_text, row.digest}).run();
+    }
+  }
+}
+
+void remove_step_rows(const Connection& connection, const std::vector<ModelPlan>& stages) {
+  // The latest first, since their rows may refer to earlier ones.
+  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
+    for (auto insert = stage->inserts.rbegin(); insert != stage->inserts.rend(); ++insert) {
+      refuse_cascade(connection, insert->table, [&] { remove_from(connection, stage->name, *insert); });
+    }
+  }
+}
+
+}  // namespace rsmap

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "backends/continuous/solve_with_reals.hpp"
+#include "unroll/cells.hpp"
+
+namespace rsmap {
+
+/// A solution, and what of it is to be written.
+struct Answer {
+  const Cells& cells;
+  const Solution& solution;
+  const RealSolution& reals;
+  /// The world that fills the cells; without one, each gets its likeliest label or its mean.
+  std::optional<size_t> world;
+  /// Which of the tables with a row for each label or world to fill. The others are emptied within the scope.
+  bool lists_beliefs;
+  bool lists_worlds;
+};
+
+}  // namespace rsmap
