@@ -79,7 +79,7 @@ void export_model(Context& context, Node& statement) {
   const std::filesystem::path path = file.content();
   if (same_name(path.extension().string(), ".uai")) return export_uai(context, statement, path);
   if (!same_name(path.extension().string(), ".sql"))
-    fail_at(file.text, "EXPORT MODEL writes a file whose name ends in .sql");
+    fail_at(file.text, "EXPORT MODEL writes a file whose name ends in .sql or .uai");
   replace_file(path, model_script(context.catalog, plan_stages(context.catalog, statement)));
 }
 

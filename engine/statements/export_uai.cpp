@@ -1,6 +1,7 @@
 #include "files/replace_file.hpp"
 #include "files/uai/conversion.hpp"
 #include "plan/model_planner.hpp"
+#include "solve/question.hpp"
 #include "sql/quote.hpp"
 #include "statements/statements.hpp"
 #include "write/weights.hpp"
@@ -34,7 +35,7 @@ std::string list_cells(const Cells& cells) {
 
 void export_uai(Context& context, Node& statement, const std::string& path) {
   const ModelPlan model = plan_model(context.catalog, statement);
-  const Unrolled unrolled(context.connection(), model, Unrolled::Purpose::inference);
+  const Unrolled unrolled(context.connection(), model, {false, SolveOptions().memory_bytes, context.control});
   if (unrolled.network.real.size() > 0) fail("model {} has REAL variables, which a UAI file cannot hold", model.name);
   const std::vector<double> weights =
       load_weights(context.connection(), unrolled, [&](const std::string& text) { context.warn(text); });
