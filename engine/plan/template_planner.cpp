@@ -95,6 +95,20 @@ void unite_branches(const Catalog& catalog, const Node& select, TemplatePlan& pl
   }
 }
 
+/// The backends that take one kind of clique only are refused now; the others answer when they see the network.
+void check_backend(const TemplatePlan& plan, std::string_view where) {
+  const std::string& name = plan.backend.name;
+  const bool is_continuous = name == "gaussian" || name == "particles";
+  for (const Branch& branch : plan.branches) {
+    if (branch.has_reals != is_continuous) {
+      fail_at(where, "{} cannot take template {}: it has {}", name, plan.name,
+              is_continuous ? "no REAL variable" : "REAL variables, which need gaussian or particles");
+    }
+    if (name == "fft" && !branch.members)
+      fail_at(where, "fft cannot take template {}: it has no count or sum over variables", plan.name);
+  }
+}
+
 void check_symmetry(const TemplatePlan& plan, std::string_view where) {
   const auto& domains = plan.label_domains;
   if (plan.scoring != Scoring::learned) fail_at(where, "SYMMETRIC ties learned weights, and this template learns none");
@@ -132,6 +146,7 @@ TemplatePlan plan_template(Resolver& resolver, std::string_view definition) {
   if (plan.scoring == Scoring::hard && std::any_of(plan.branches.begin(), plan.branches.end(), has_reals)) {
     fail_at(name.text, "a HARD template takes no REAL variable; use a steep WEIGHT instead");
   }
+  if (const Node* backend = statement.find(Kind::backend)) check_backend(plan, backend->children[0].text);
   if (plan.symmetric) check_symmetry(plan, name.text);
   return plan;
 }

@@ -75,7 +75,7 @@ std::string did_you_mean(std::string_view wrong, const Names& valid) {
 }
 
 std::string did_you_mean_if_close(std::string_view wrong, const Names& valid) {
-  return suggest(wrong, valid, 2 + wrong.size() / 4);
+  return suggest(wrong, valid, 2 + wrong.size() / 5);
 }
 
 }  // namespace rsmap
