@@ -41,6 +41,8 @@ class Builder {
       });
     });
     graph_.factor_variables.reserve(filed.items().size(), 2 * filed.items().size());
+    graph_.table_terms.reserve(filed.items().size(), filed.items().size());
+    graph_.table_size.reserve(filed.items().size());
     graph_.factor_table.reserve(filed.items().size());
     graph_.factor_backend.reserve(filed.items().size());
     for (Component& component : graph_.components) {
@@ -224,10 +226,12 @@ class Builder {
     projected_.clear();
     for (const Instance& instance : instances)
       projected_.push_back(project(instance, block_of(graph_.network_variable[lowest])));
-    std::sort(projected_.begin(), projected_.end(), [&](const Projected& a, const Projected& b) {
+    const auto precedes = [&](const Projected& a, const Projected& b) {
       const int order = compare(a, b);
       return order != 0 ? order < 0 : a.first < b.first;
-    });
+    };
+    if (!std::is_sorted(projected_.begin(), projected_.end(), precedes))
+      std::sort(projected_.begin(), projected_.end(), precedes);
     for (size_t begin = 0, end = 0; begin < projected_.size(); begin = end) {
       const Projected& first = projected_[begin];
       for (end = begin + 1; end < projected_.size() && compare(first, projected_[end]) == 0;) ++end;

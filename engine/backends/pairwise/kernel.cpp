@@ -18,6 +18,8 @@
 // After highway.h.
 #include <hwy/contrib/math/math-inl.h>
 
+#define RSMAP_UNROLL _Pragma("GCC unroll 8")
+
 HWY_BEFORE_NAMESPACE();
 namespace rsmap::pairwise::HWY_NAMESPACE {
 
@@ -34,11 +36,14 @@ class Sender {
 
   /// One message is a long chain of dependent steps. Taking a batch through each step in turn lets them overlap.
   [[nodiscard]] HWY_NOINLINE std::int32_t run(Sweep sweep, int first, int end, int step) const {
-    const size_t batch = sweep.in_sequence ? 1 : std::max<size_t>(4, 256 / width());
-    size_t room = batch;
-    for (int node = first; node != end; node += step)
-      room = std::max(room, batch + sweep.first_slot[node + 1] - sweep.first_slot[node]);
+    const size_t batch = sweep.in_sequence ? 1 : std::max<size_t>(8, 512 / width());
+    std::uint32_t most_slots = 0;
+    for (int node = std::min(first, end + 1); node < std::max(first + 1, end); ++node) {
+      most_slots = std::max(most_slots, sweep.first_slot[node + 1] - sweep.first_slot[node]);
+    }
+    const size_t room = batch + most_slots;
     const Buffer<float> scratch(2 * room * width());
+
     float* const cavities = scratch.data();
     std::int32_t change = 0;
     for (int node = first; node != end;) {
@@ -55,7 +60,7 @@ class Sender {
   }
 
   HWY_INLINE void apply(Form form, const float* table, const float* cavity, float* out) const {
-    if (form == Form::by_sender) return by_sender(table, cavity, out);
+    if (form == Form::by_sender) return by_sender<1>(table, cavity, out);
     if (form == Form::attractive_potts) return attractive_potts(table, cavity, out);
     if (form == Form::by_receiver) return by_receiver(table, cavity, out);
     repulsive_potts(table, cavity, out);
@@ -67,8 +72,27 @@ class Sender {
     return join_lanes(total);
   }
 
-  HWY_INLINE float dot(const float* left, const float* right) const {
-    return hn::GetLane(join_lanes(fold_rows<1>(left, right)));
+  HWY_INLINE float pair_total(const Sweep& sweep, size_t slot, float* beliefs) const {
+    const Slot edge = sweep.slots[slot];
+    float* second = beliefs + width();
+    for (size_t i = 0; i < width(); i += lanes) {
+      hn::StoreU(hn::Div(hn::LoadU(d, beliefs + i), hn::Load(d, sweep.messages + slot * width() + i)), d, beliefs + i);
+      hn::StoreU(hn::Div(hn::LoadU(d, second + i), hn::Load(d, sweep.messages + edge.target * width() + i)), d,
+                 second + i);
+    }
+    apply(edge.form(), sweep.tables + edge.offset(), beliefs, second + width());
+    return hn::GetLane(join_lanes(fold_rows<1>(second, second + width())));
+  }
+
+  HWY_INLINE float multiply_messages(const Sweep& sweep, int node, float* belief) const {
+    for (size_t i = 0; i < width(); i += lanes) {
+      V product = hn::Load(d, sweep.fields + node * width() + i);
+      for (size_t slot = sweep.first_slot[node]; slot < sweep.first_slot[node + 1]; ++slot) {
+        product = hn::Mul(product, hn::Load(d, sweep.messages + slot * width() + i));
+      }
+      hn::StoreU(product, d, belief + i);
+    }
+    return hn::GetLane(total_of(belief));
   }
 
  private:
@@ -77,6 +101,12 @@ class Sender {
   static constexpr bool sums = reduction == Reduction::sum;
 
   [[nodiscard]] HWY_INLINE size_t width() const { return fixed_width > 0 ? fixed_width : width_; }
+  /// GCC would otherwise load it again for each use, and loads are the bottleneck.
+  static HWY_INLINE void keep_in_register([[maybe_unused]] V& v) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+    asm("" : "+x"(v.raw));
+#endif
+  }
   static HWY_INLINE V join(V a, V b) { return sums ? hn::Add(a, b) : hn::Max(a, b); }
   static HWY_INLINE V join_product(V a, V b, V total) {
     return sums ? hn::MulAdd(a, b, total) : hn::Max(hn::Mul(a, b), total);
@@ -95,19 +125,39 @@ class Sender {
       }
       return count;
     }
-    // Products from the front and from the back cost less than one division.
+    const float* field = sweep.fields + node * width();
+    // clang-format off
+    switch (count) {
+      case 2: return multiply_around<2>(field, messages, cavities);
+      case 3: return multiply_around<3>(field, messages, cavities);
+      case 4: return multiply_around<4>(field, messages, cavities);
+      case 5: return multiply_around<5>(field, messages, cavities);
+      case 6: return multiply_around<6>(field, messages, cavities);
+      default: return multiply_around<0>(field, messages, cavities, count);
+    }
+    // clang-format on
+  }
+
+  /// Products from the front and from the back cost less than one division. With a fixed count they stay in registers.
+  template <size_t fixed_count>
+  HWY_INLINE size_t multiply_around(const float* field, const float* messages, float* HWY_RESTRICT cavities,
+                                    size_t count = fixed_count) const {
     for (size_t i = 0; i < width(); i += lanes) {
-      V product = hn::Load(d, sweep.fields + node * width() + i);
-      for (size_t at = i; at < last; at += width()) {
-        hn::Store(product, d, cavities + at);
-        product = hn::Mul(product, hn::Load(d, messages + at));
+      V fronts[std::max<size_t>(fixed_count, 1)];
+      V product = hn::Load(d, field + i);
+      RSMAP_UNROLL
+      for (size_t at = 0; at + 1 < count; ++at) {
+        fixed_count > 0 ? void(fronts[at] = product) : hn::Store(product, d, cavities + at * width() + i);
+        product = hn::Mul(product, hn::Load(d, messages + at * width() + i));
       }
-      hn::Store(product, d, cavities + last + i);
-      product = hn::Load(d, messages + last + i);
-      for (size_t at = last + i; at >= width();) {
-        at -= width();
-        hn::Store(hn::Mul(product, hn::Load(d, cavities + at)), d, cavities + at);
-        product = hn::Mul(product, hn::Load(d, messages + at));
+      hn::Store(product, d, cavities + (count - 1) * width() + i);
+      product = hn::Load(d, messages + (count - 1) * width() + i);
+      RSMAP_UNROLL
+      for (size_t behind = 1; behind < count; ++behind) {
+        const size_t at = count - 1 - behind;
+        float* cavity = cavities + at * width() + i;
+        hn::Store(hn::Mul(product, fixed_count > 0 ? fronts[at] : hn::Load(d, cavity)), d, cavity);
+        product = hn::Mul(product, hn::Load(d, messages + at * width() + i));
       }
     }
     return count;
@@ -116,55 +166,92 @@ class Sender {
   /// Sends a batch, and returns its largest change.
   HWY_INLINE std::int32_t deliver(const Sweep& sweep, size_t first_slot, size_t count,
                                   const float* HWY_RESTRICT cavities, float* HWY_RESTRICT sent) const {
-    constexpr size_t line = 16;
     const Slot* slots = sweep.slots + first_slot;
-    for (size_t at = 0; at < count; ++at) {
-      for (size_t i = 0; width() >= line && i < width(); i += line) {
-        __builtin_prefetch(sweep.messages + slots[at].target * width() + i, 1);
-        __builtin_prefetch(sweep.messages + (first_slot + count + at) * width() + i);
+    for (size_t at = 0; at < count;) {
+      const Slot slot = slots[at];
+      const bool twice = at + 1 < count && slots[at + 1].table == slot.table && slot.form() == Form::by_sender;
+      prefetch(sweep, slots[at].target, first_slot + count + at);
+      if (twice) {
+        prefetch(sweep, slots[at + 1].target, first_slot + count + at + 1);
+        by_sender<2>(sweep.tables + slot.offset(), cavities + at * width(), sent + at * width());
+      } else {
+        apply(slot.form(), sweep.tables + slot.offset(), cavities + at * width(), sent + at * width());
       }
-      apply(slots[at].form(), sweep.tables + slots[at].offset(), cavities + at * width(), sent + at * width());
+
+      at += twice ? 2 : 1;
     }
+
+    return sweep.damping == 0 ? replace<false>(sweep, {slots, count}, sent)
+                              : replace<true>(sweep, {slots, count}, sent);
+  }
+
+  /// Fetches a message that is about to be replaced, and one that the next batch reads.
+  HWY_INLINE void prefetch(const Sweep& sweep, size_t replaced, size_t read) const {
+    constexpr size_t line = 16;
+    for (size_t i = 0; i < width(); i += line) {
+      __builtin_prefetch(sweep.messages + replaced * width() + i, 1);
+      if (width() >= line) __builtin_prefetch(sweep.messages + read * width() + i);
+    }
+  }
+
+  template <bool damps>
+  HWY_INLINE std::int32_t replace(const Sweep& sweep, std::span<const Slot> slots,
+                                  const float* HWY_RESTRICT sent) const {
     const hn::RebindToSigned<D> bits;
     const V kept = hn::Set(d, sweep.damping);
     auto change = hn::Zero(bits);
-    for (size_t at = 0; at < count; ++at) {
-      const V scale = hn::Set(d, 1 / sent[at * width()]);
-      float* message = sweep.messages + slots[at].target * width();
-      for (size_t i = 0; i < width(); i += lanes) {
-        const V after = hn::Mul(hn::Load(d, sent + at * width() + i), scale);
+    for (const Slot slot : slots) {
+      const V scale = hn::Set(d, 1 / sent[0]);
+      float* message = sweep.messages + slot.target * width();
+      const size_t end = width();
+      RSMAP_UNROLL
+      for (size_t i = 0; i < end; i += lanes) {
+        const V after = hn::Mul(hn::Load(d, sent + i), scale);
         const V before = hn::Load(d, message + i);
         change = hn::Max(change, hn::Abs(hn::Sub(hn::BitCast(bits, after), hn::BitCast(bits, before))));
-        hn::Store(sweep.damping == 0 ? after : hn::MulAdd(hn::Sub(before, after), kept, after), d, message + i);
+        hn::Store(damps ? hn::MulAdd(hn::Sub(before, after), kept, after) : after, d, message + i);
       }
+      sent += width();
     }
     return hn::GetLane(hn::MaxOfLanes(bits, change));
   }
 
-  HWY_INLINE void by_sender(const float* table, const float* cavity, float* out) const {
+  /// `count` consecutive messages through one table, each entry of which is then loaded only once.
+  template <size_t count>
+  HWY_INLINE void by_sender(const float* table, const float* cavities, float* out) const {
     constexpr size_t vectors = (fixed_width > 0 ? fixed_width : 16) / lanes;
+    // With few sums, odd and even rows get their own, to keep enough multiplications in flight.
+    constexpr size_t ways = count * vectors < 6 ? 2 : 1;
     const size_t rows = fixed_width == 4 || fixed_width == 8 ? fixed_width : labels_;
     for (size_t first = 0; first < width(); first += vectors * lanes) {
-      // Two rows at a time, to keep more multiplications in flight. An odd count borrows a row of padding.
-      V even[vectors];
-      V odd[vectors];
-#pragma GCC unroll 8
-      for (size_t i = 0; i < vectors; ++i) {
-        even[i] = hn::Mul(hn::Set(d, cavity[0]), hn::LoadU(d, table + first + i * lanes));
-        odd[i] = hn::Mul(hn::Set(d, cavity[1]), hn::LoadU(d, table + first + width() + i * lanes));
-      }
-      for (size_t row = 2; row < rows; row += 2) {
-        const float* entries = table + row * width() + first;
-        const V even_weight = hn::Set(d, cavity[row]);
-        const V odd_weight = hn::Set(d, cavity[row + 1]);
-#pragma GCC unroll 8
+      V totals[ways][count][vectors];
+      const auto take_row = [&](size_t row, size_t way, bool starts) HWY_ATTR {
+        RSMAP_UNROLL
         for (size_t i = 0; i < vectors; ++i) {
-          even[i] = join_product(even_weight, hn::LoadU(d, entries + i * lanes), even[i]);
-          odd[i] = join_product(odd_weight, hn::LoadU(d, entries + width() + i * lanes), odd[i]);
+          V entries = hn::LoadU(d, table + row * width() + first + i * lanes);
+          if (count > 1) keep_in_register(entries);
+          RSMAP_UNROLL
+          for (size_t message = 0; message < count; ++message) {
+            const V weight = hn::Set(d, cavities[message * width() + row]);
+            V& total = totals[way][message][i];
+            total = starts ? hn::Mul(weight, entries) : join_product(weight, entries, total);
+          }
         }
+      };
+      take_row(0, 0, true);
+      take_row(1, ways - 1, ways == 2);
+      // An odd count borrows a row of padding.
+#pragma GCC unroll 3
+      for (size_t row = 2; row < rows; row += 2) {
+        take_row(row, 0, false);
+        take_row(row + 1, ways - 1, false);
       }
-#pragma GCC unroll 8
-      for (size_t i = 0; i < vectors; ++i) hn::StoreU(join(even[i], odd[i]), d, out + first + i * lanes);
+      RSMAP_UNROLL
+      for (size_t at = 0; at < count * vectors; ++at) {
+        const V total = totals[0][at / vectors][at % vectors];
+        hn::StoreU(ways == 1 ? total : join(total, totals[ways - 1][at / vectors][at % vectors]), d,
+                   out + at / vectors * width() + first + at % vectors * lanes);
+      }
     }
   }
 
@@ -284,37 +371,28 @@ std::int32_t send(const Sweep& sweep, int first, int end, int step) {
 float total(const Sweep& sweep, std::uint32_t slot, std::span<const double> own, std::span<const double> other,
             float* cavities) {
   const size_t width = padded_width(sweep.labels);
-  const Slot edge = sweep.slots[slot];
-  const auto leave_out = [&](std::span<const double> belief, size_t incoming, float* HWY_RESTRICT cavity) HWY_ATTR {
-    for (size_t label = 0; label < belief.size(); ++label) cavity[label] = static_cast<float>(belief[label]);
-    for (size_t label = belief.size(); label < width; ++label) cavity[label] = 0;
-    if (width == 2) cavity[1] /= sweep.messages[incoming];
-    for (size_t label = 0; width > 2 && label < width; ++label)
-      cavity[label] /= sweep.messages[incoming * width + label];
-  };
-  const float* table = sweep.tables + edge.offset();
-  float* second = cavities + width;
-  leave_out(own, slot, cavities);
-  leave_out(other, edge.target, second);
-  if (width == 2)
-    return cavities[0] * (table[0] * second[0] + table[1] * second[1]) +
-           cavities[1] * (table[2] * second[0] + table[3] * second[1]);
-  return with_sender<Reduction::sum>(sweep.labels, [&](const auto& sender) HWY_ATTR {
-    sender.apply(edge.form(), table, cavities, second + width);
-    return sender.dot(second, second + width);
-  });
+  for (size_t label = 0; label < own.size(); ++label) cavities[label] = static_cast<float>(own[label]);
+  for (size_t label = 0; label < other.size(); ++label) cavities[width + label] = static_cast<float>(other[label]);
+  std::fill(cavities + own.size(), cavities + width, 0);
+  std::fill(cavities + width + other.size(), cavities + 2 * width, 0);
+  if (width > 2)
+    return with_sender<Reduction::sum>(
+        sweep.labels, [&](const auto& sender) HWY_ATTR { return sender.pair_total(sweep, slot, cavities); });
+  const float* table = sweep.tables + sweep.slots[slot].offset();
+  cavities[1] /= sweep.messages[slot];
+  cavities[3] /= sweep.messages[sweep.slots[slot].target];
+  return cavities[0] * (table[0] * cavities[2] + table[1] * cavities[3]) +
+         cavities[1] * (table[2] * cavities[2] + table[3] * cavities[3]);
 }
 
-float product(const Sweep& sweep, int node, float* HWY_RESTRICT belief) {
-  const size_t width = padded_width(sweep.labels);
-  for (size_t label = 0; label < width; ++label) belief[label] = sweep.fields[node * width + label];
-  for (size_t slot = sweep.first_slot[node]; slot < sweep.first_slot[node + 1]; ++slot) {
-    if (width == 2) belief[1] *= sweep.messages[slot];
-    for (size_t label = 0; width > 2 && label < width; ++label) belief[label] *= sweep.messages[slot * width + label];
-  }
-  if (width == 2) return belief[0] + belief[1];
-  return with_sender<Reduction::sum>(sweep.labels,
-                                     [&](const auto& sender) HWY_ATTR { return hn::GetLane(sender.total_of(belief)); });
+float product(const Sweep& sweep, int node, float* belief) {
+  if (sweep.labels > 2)
+    return with_sender<Reduction::sum>(
+        sweep.labels, [&](const auto& sender) HWY_ATTR { return sender.multiply_messages(sweep, node, belief); });
+  belief[0] = sweep.fields[2 * node];
+  belief[1] = std::accumulate(sweep.messages + sweep.first_slot[node], sweep.messages + sweep.first_slot[node + 1],
+                              sweep.fields[2 * node + 1], std::multiplies());
+  return belief[0] + belief[1];
 }
 
 void exponentiate(float* values, size_t count) {
