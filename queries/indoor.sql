@@ -17,30 +17,41 @@ CREATE OR REPLACE VARIABLE passage.type IN passage_type;
 CREATE OR REPLACE VARIABLE place.type IN place_type;
 
 -- Working tables, which hold the latest run only.
-CREATE TABLE IF NOT EXISTS map_in_hand (map_id INTEGER PRIMARY KEY, usual_door_m);
-CREATE TABLE IF NOT EXISTS member (region_id INTEGER PRIMARY KEY, part_id INTEGER NOT NULL);
-CREATE INDEX IF NOT EXISTS member_by_part ON member (part_id);
-CREATE TABLE IF NOT EXISTS part (
+DROP TABLE IF EXISTS map_in_hand;
+CREATE TABLE map_in_hand (map_id INTEGER PRIMARY KEY, usual_door_m DEFAULT 1);
+
+-- A part is a group of regions in one round of merging. Its measures are theirs, summed or averaged by area.
+-- `doors` is the expected number of its doors, and `exits_m` the width of all its passages.
+DROP TABLE IF EXISTS indoor_part;
+CREATE TABLE indoor_part (
   round INTEGER, id INTEGER, map_id INTEGER, place_id INTEGER, true_place INTEGER,
-  area_m2, outline_m, frontier_m, clearance_m, x, y, var_x, var_y, cov_xy,
-  hallway, outside, clutter, unseen, view_m2, view_length_m, view_width_m, doors, exits_m,
+  regions, area_m2, outline_m, frontier_m, clearance_m, x, y, var_x, var_y, cov_xy,
+  hallway, outside, clutter, unseen, view_m2, view_length_m, view_width_m, doors, hallway_doors, exits_m,
   -- The sides of the rectangle that has the same spread.
   length_m AS (sqrt(6 * (var_x + var_y + sqrt(pow(var_x - var_y, 2) + 4 * cov_xy * cov_xy)))) STORED,
   breadth_m AS (12 * sqrt(var_x * var_y - cov_xy * cov_xy) / length_m) STORED,
   PRIMARY KEY (id, round));
-CREATE INDEX IF NOT EXISTS part_by_place ON part (place_id);
--- part1 is the smaller.
-CREATE TABLE IF NOT EXISTS border (
+CREATE INDEX indoor_part_by_place ON indoor_part (place_id);
+
+-- What lies between a part and a larger one. Each `_p` sums up how likely its passages are to divide places;
+-- `rival_p` is the lowest on part1's other borders, and `entrances` count doors to hallways elsewhere.
+DROP TABLE IF EXISTS indoor_border;
+CREATE TABLE indoor_border (
   round INTEGER, part1 INTEGER, part2 INTEGER, divides INTEGER,
-  passages, open_m, widest_m, wall_m, mean_p, least_p, most_p, door_p, sight_m4, joint_fill, rival_p,
+  passages, open_m, widest_m, wall_m, mean_p, least_p, most_p, door_p, rival_p,
+  sight, joint_fill, roughness, entrances1, entrances2,
   PRIMARY KEY (round, part1, part2));
-CREATE OR REPLACE VARIABLE border.divides BOOLEAN;
-DELETE FROM map_in_hand;
-DELETE FROM part;
-DELETE FROM border;
+CREATE OR REPLACE VARIABLE indoor_border.divides BOOLEAN;
 
 ------------------------------------------------------------------------------------------------------------------------
 -- 1. Doorways
+
+-- From 0 for a clean plan to 3 for a crowded scan, in which a narrow gap is much less often a door.
+DROP VIEW IF EXISTS indoor_crowding;
+CREATE VIEW indoor_crowding AS
+  SELECT map_id, min(CAST(sqrt(70 * (SELECT count(*) FROM passage p WHERE p.map_id = r.map_id AND p.width_m < 0.65)
+                               / sum(r.area_m2)) AS INTEGER), 3) AS level
+  FROM region r GROUP BY map_id;
 
 CREATE OR REPLACE TEMPLATE passage_shape AS
   SELECT p.type, p.bypassed,
@@ -52,8 +63,9 @@ CREATE OR REPLACE TEMPLATE passage_shape AS
          format('%d %d', 8 * p.line_wall, p.wall_skew < 0.1) AS line_wall,
          format('%d %d', 5 * sqrt(p.wall_on_cut), p.skew < 0.1) AS wall_on_cut,
          format('%d', 4 * sqrt(p.unseen)) AS unseen,
-         format('%d', 3 * ln(p.detour_m + 1)) AS detour
-  FROM passage p;
+         format('%d', 3 * ln(p.detour_m + 1)) AS detour,
+         format('%d %d', c.level, 2.5 * ln(p.width_m * 4 + 1)) AS crowding
+  FROM passage p JOIN indoor_crowding c ON c.map_id = p.map_id;
 
 CREATE OR REPLACE TEMPLATE passage_sides AS
   SELECT p.type,
@@ -114,8 +126,8 @@ CREATE OR REPLACE TEMPLATE border_shape AS
          format('%d %d', 4 * e.most_p, min(e.passages, 3)) AS most_p,
          format('%d', 6 * e.door_p) AS door_p,
          format('%d %d', 4 * (1 + e.mean_p - e.rival_p), min(ln(a.area_m2 + 1), 2)) AS rival,
-         ln(0.01 + e.sight_m4 / a.area_m2 / min(b.area_m2, 25)) AS sight,
-         format('%d %d', 7 * sqrt(min(e.sight_m4 / a.area_m2 / min(b.area_m2, 25), 1)), b.hallway > 0.5) AS sight_share,
+         ln(0.01 + e.sight) AS sight,
+         format('%d %d', 7 * sqrt(min(e.sight, 1)), b.hallway > 0.5) AS sight_share,
          format('%d', 5 * ln(e.open_m + 1)) AS open_length,
          format('%d', min(8 * abs(ln((e.widest_m + 0.05) / m.usual_door_m)), 6)) AS unusual_width,
          format('%d', 3 * ln(e.wall_m + 1)) AS wall_length,
@@ -132,15 +144,25 @@ CREATE OR REPLACE TEMPLATE border_shape AS
                          4 * a.area_m2 > b.area_m2) AS fill_gain,
          format('%d %d', 3.9 * a.hallway, 3.9 * b.hallway) AS hallways,
          format('%d %d', 2.9 * a.outside, 2.9 * b.outside) AS outsides,
-         format('%d %d %d', min(a.doors - e.door_p + 0.5, 2), min(b.doors - e.door_p + 0.5, 2), b.hallway > 0.5) AS other_doors,
+         format('%d %d %d', min(a.doors - e.door_p + 0.5, 2), min(b.doors - e.door_p + 0.5, 2),
+                            b.hallway > 0.5) AS other_doors,
+         format('%d %d %d %d', min(2.5 * e.entrances1, 2), min(2.5 * e.entrances2, 2), a.area_m2 > 5,
+                               a.hallway + b.hallway > 0.6) AS own_entrances,
+         min(e.entrances1, e.entrances2, 1) * min(a.area_m2 / 8, 1) * (1 - a.hallway) * (1 - b.hallway) AS two_rooms,
+         format('%d %d', 2 * ln(1 + 3 * e.roughness), 2 * ln(e.open_m + 1)) AS rough_open,
+         format('%d %d', 2 * ln(1 + 3 * e.roughness), min(1.5 * ln(a.area_m2 + 1), 4)) AS rough_area,
+         format('%d %d', c.level, min(2 * e.widest_m / min(a.clearance_m, b.clearance_m), 5)) AS crowded_narrowing,
+         format('%d %d', c.level, min(1.5 * ln(a.area_m2 + 1), 4)) AS crowded_area,
+         format('%d %d %d', c.level, a.doors - e.door_p > 0.5, a.area_m2 > 3) AS crowded_doors,
          format('%d', 5 * a.frontier_m / (a.outline_m + 0.01)) AS frontier1,
          format('%d', min(3 * ln(a.view_m2 / a.area_m2 + 0.5), 8)) AS view1,
          format('%d', min(4 * ln(b.view_m2 / b.area_m2 + 1), 8)) AS view2,
          format('%d %d', 4 * sqrt(a.clutter), 4 * sqrt(b.clutter)) AS clutter
-  FROM border e
-  JOIN part a ON a.round = e.round AND a.id = e.part1
-  JOIN part b ON b.round = e.round AND b.id = e.part2
-  JOIN map_in_hand m ON m.map_id = a.map_id;
+  FROM indoor_border e
+  JOIN indoor_part a ON a.round = e.round AND a.id = e.part1
+  JOIN indoor_part b ON b.round = e.round AND b.id = e.part2
+  JOIN map_in_hand m ON m.map_id = a.map_id
+  JOIN indoor_crowding c ON c.map_id = a.map_id;
 
 CREATE OR REPLACE MODEL absorbing AS (border_shape);
 CREATE OR REPLACE MODEL merging AS (border_shape);
@@ -155,17 +177,21 @@ CREATE OR REPLACE TEMPLATE place_shape AS
          format('%d', 4 * ln(s.view_length_m / s.view_width_m + 0.5)) AS view_elongation,
          format('%d', 4 * ln(s.view_width_m + 1)) AS view_width,
          format('%d %d', 2.5 * ln(s.doors + 1), s.exits_m > 0) AS doors,
+         format('%d %d', min(2 * ln(s.doors - s.hallway_doors + 1), 4), s.hallway_doors > 0.5) AS doors_to_rooms,
          format('%d', 12 * sqrt(s.doors / (s.outline_m + 1))) AS door_density,
          format('%d', 6 * s.frontier_m / (s.outline_m + 0.01)) AS frontier,
          format('%d', 8 * sqrt(s.clutter)) AS clutter,
          format('%d', 6 * sqrt(s.unseen)) AS unseen
-  FROM place p JOIN part s ON s.place_id = p.id;
+  FROM place p JOIN indoor_part s ON s.place_id = p.id;
 
 CREATE OR REPLACE MODEL place_types AS (place_shape);
 
 ------------------------------------------------------------------------------------------------------------------------
 -- From labels to parts
 
+DROP TABLE IF EXISTS temp.member;
+CREATE TEMP TABLE member (region_id INTEGER PRIMARY KEY, part_id INTEGER NOT NULL);
+CREATE INDEX temp.member_by_part ON member (part_id);
 DROP TABLE IF EXISTS temp.passage_belief;
 CREATE TEMP TABLE passage_belief (id INTEGER PRIMARY KEY, map_id, region1, region2, width_m, divides, door);
 DROP TABLE IF EXISTS temp.region_belief;
@@ -180,19 +206,23 @@ CREATE TEMP TABLE contact (
   part1 INTEGER, part2 INTEGER, passages, open_m, widest_m, wall_m, mean_p, least_p, most_p, door_p, sight_m4,
   PRIMARY KEY (part1, part2));
 
--- Inserting a round's number here carries out the joins, then measures the new parts and their borders.
+-- Inserting a round's number here carries out the joins, then measures the new parts and their borders:
+-- those with a passage if `parts` is 'connected', and those of small parts if it is 'small'.
+-- CROSS JOIN fixes the order of the loops, which SQLite cannot judge on tables that were just filled.
 DROP TABLE IF EXISTS temp.new_round;
 CREATE TEMP TABLE new_round (round, parts);
 CREATE TEMP TRIGGER begin_round AFTER INSERT ON new_round BEGIN
   REPLACE INTO member
-  SELECT region_id, component FROM connected_components((SELECT graph(a, b) FROM joining)) CROSS JOIN member ON part_id = node;
+  SELECT region_id, component
+  FROM connected_components((SELECT graph(a, b) FROM joining)) CROSS JOIN member ON part_id = node;
   DELETE FROM joining;
 
   DELETE FROM contact;
   INSERT INTO contact
-  SELECT min(a.part_id, b.part_id), max(a.part_id, b.part_id), count(width_m), total(width_m), coalesce(max(width_m), 0),
-         total(wall_m), coalesce(sum(divides * width_m) / sum(width_m), 1), coalesce(min(divides), 1),
-         coalesce(max(divides), 1), coalesce(max(door), 0), total(m4)
+  SELECT min(a.part_id, b.part_id), max(a.part_id, b.part_id),
+         count(width_m), total(width_m), coalesce(max(width_m), 0), total(wall_m),
+         coalesce(sum(divides * width_m) / sum(width_m), 1), coalesce(min(divides), 1), coalesce(max(divides), 1),
+         coalesce(max(door), 0), total(m4)
   FROM (SELECT region1, region2, width_m, 0 AS wall_m, divides, door, 0 AS m4 FROM passage_belief
         UNION ALL
         SELECT region1, region2, NULL, length_m, NULL, NULL, 0 FROM member CROSS JOIN shared_wall ON region1 = region_id
@@ -203,14 +233,14 @@ CREATE TEMP TRIGGER begin_round AFTER INSERT ON new_round BEGIN
   INSERT INTO contact
   SELECT part2, part1, passages, open_m, widest_m, wall_m, mean_p, least_p, most_p, door_p, sight_m4 FROM contact;
 
-  INSERT INTO part (round, id, map_id, area_m2, outline_m, frontier_m, clearance_m, x, y, var_x, var_y, cov_xy,
-                    hallway, outside, clutter, unseen, view_m2, view_length_m, view_width_m, doors, exits_m)
-  SELECT new.round, part_id, map_id, total_m2, sum(wall_m + frontier_m), sum(frontier_m), max(clearance_m), x, y,
-         sum(share * (var_x + pow(mean_x - x, 2))), sum(share * (var_y + pow(mean_y - y, 2))),
+  INSERT INTO indoor_part (round, id, map_id, regions, area_m2, outline_m, frontier_m, clearance_m, x, y,
+                           var_x, var_y, cov_xy, hallway, outside, clutter, unseen,
+                           view_m2, view_length_m, view_width_m)
+  SELECT new.round, part_id, map_id, count(*), total_m2, sum(wall_m + frontier_m), sum(frontier_m), max(clearance_m),
+         x, y, sum(share * (var_x + pow(mean_x - x, 2))), sum(share * (var_y + pow(mean_y - y, 2))),
          sum(share * (cov_xy + (mean_x - x) * (mean_y - y))),
          sum(share * hallway), sum(share * outside), sum(share * clutter), sum(share * unseen),
-         sum(share * view_m2), sum(share * view_length_m), sum(share * view_width_m),
-         (SELECT total(door_p) FROM contact WHERE part1 = part_id), (SELECT total(open_m) FROM contact WHERE part1 = part_id)
+         sum(share * view_m2), sum(share * view_length_m), sum(share * view_width_m)
   FROM (SELECT *, area_m2 / total_m2 AS share
         FROM (SELECT part_id, sum(area_m2) AS total_m2,
                      sum(area_m2 * mean_x) / sum(area_m2) AS x, sum(area_m2 * mean_y) / sum(area_m2) AS y
@@ -218,37 +248,52 @@ CREATE TEMP TRIGGER begin_round AFTER INSERT ON new_round BEGIN
         CROSS JOIN member USING (part_id) CROSS JOIN region ON id = region_id CROSS JOIN region_belief USING (id))
   GROUP BY part_id;
 
-  INSERT INTO border
-  SELECT new.round, part1, part2, NULL, passages, open_m, widest_m, wall_m, mean_p, least_p, most_p, door_p, sight_m4,
+  UPDATE indoor_part SET (doors, hallway_doors, exits_m) = (
+    SELECT total(door_p), total(door_p * n.hallway), total(open_m)
+    FROM contact JOIN indoor_part n ON n.round = new.round AND n.id = part2 WHERE part1 = indoor_part.id)
+  WHERE round = new.round;
+
+  INSERT INTO indoor_border
+  SELECT new.round, part1, part2, NULL, passages, open_m, widest_m, wall_m, mean_p, least_p, most_p, door_p,
+         (SELECT coalesce(min(mean_p), 1) FROM contact o WHERE o.part1 = c.part1 AND o.part2 <> c.part2),
+         sight_m4 / a.area_m2 / min(b.area_m2, 25),
          -- How nearly the two together fill a rectangle.
          (a.area_m2 + b.area_m2) / (12 * sqrt(
            (w * a.var_x + (1 - w) * (b.var_x + w * dx * dx)) * (w * a.var_y + (1 - w) * (b.var_y + w * dy * dy))
            - pow(w * a.cov_xy + (1 - w) * (b.cov_xy + w * dx * dy), 2))),
-         (SELECT coalesce(min(mean_p), 1) FROM contact o WHERE o.part1 = c.part1 AND o.part2 <> c.part2)
+         (a.regions + b.regions) / (a.area_m2 + b.area_m2),
+         a.hallway_doors - door_p * b.hallway, b.hallway_doors - door_p * a.hallway
   FROM (SELECT contact.*, a.area_m2 / (a.area_m2 + b.area_m2) AS w, a.x - b.x AS dx, a.y - b.y AS dy
-        FROM contact CROSS JOIN part a ON a.round = new.round AND a.id = part1
-                     CROSS JOIN part b ON b.round = new.round AND b.id = part2) c
-  CROSS JOIN part a ON a.round = new.round AND a.id = part1
-  CROSS JOIN part b ON b.round = new.round AND b.id = part2
-  WHERE (a.area_m2, a.id) < (b.area_m2, b.id) AND CASE new.parts WHEN 'connected' THEN passages > 0 WHEN 'small' THEN a.area_m2 < 2.5 END;
+        FROM contact CROSS JOIN indoor_part a ON a.round = new.round AND a.id = part1
+                     CROSS JOIN indoor_part b ON b.round = new.round AND b.id = part2) c
+  CROSS JOIN indoor_part a ON a.round = new.round AND a.id = part1
+  CROSS JOIN indoor_part b ON b.round = new.round AND b.id = part2
+  WHERE (a.area_m2, a.id) < (b.area_m2, b.id)
+    AND CASE new.parts WHEN 'connected' THEN passages > 0 WHEN 'small' THEN a.area_m2 < 2.5 END;
 
   -- Annotated maps say which borders truly divide.
-  UPDATE part SET true_place = t.place
+  UPDATE indoor_part SET true_place = t.place
   FROM (SELECT part_id, place, max(area_m2)
         FROM (SELECT part_id, place, sum(area_m2) AS area_m2
               FROM member JOIN annotation ON primitive_id = region_id JOIN region ON id = region_id GROUP BY 1, 2)
         GROUP BY part_id) t
   WHERE round = new.round AND id = t.part_id;
-  UPDATE border SET divides = (SELECT true_place FROM part WHERE round = new.round AND id = part1)
-                           <> (SELECT true_place FROM part WHERE round = new.round AND id = part2)
+  UPDATE indoor_border SET divides = (SELECT true_place FROM indoor_part WHERE round = new.round AND id = part1)
+                           <> (SELECT true_place FROM indoor_part WHERE round = new.round AND id = part2)
   WHERE round = new.round;
 END;
 
 -- A part joins at most one larger part in a round, so a sliver in a doorway cannot bridge two rooms.
+-- `gain` is the odds that the join is right, over the harm if it is wrong. That is greatest when a whole room,
+-- with an entrance of its own, would vanish into something much larger.
 DROP VIEW IF EXISTS temp.best_join;
 CREATE TEMP VIEW best_join AS
-  SELECT part1, part2, max(p) AS p, sum(p) AS any_p FROM belief_border_divides
-  WHERE round = (SELECT max(round) FROM new_round) AND label = 0 GROUP BY part1;
+  SELECT part1, part2, sum(p) AS any_p,
+         max(p) / (1 - max(p) + 1e-9) / (1 + min(a.area_m2 / 4, 1) * (1 - a.hallway) * min(0.3 + a.hallway_doors, 1)
+                                             * sqrt(b.area_m2 / a.area_m2)) AS gain
+  FROM belief_indoor_border_divides e
+  JOIN indoor_part a ON a.round = e.round AND a.id = part1 JOIN indoor_part b ON b.round = e.round AND b.id = part2
+  WHERE e.round = (SELECT max(round) FROM new_round) AND label = 0 GROUP BY part1;
 
 ------------------------------------------------------------------------------------------------------------------------
 -- The procedure, for the maps in map_in_hand
@@ -256,56 +301,63 @@ CREATE TEMP VIEW best_join AS
 --train INSERT INTO map_in_hand (map_id) SELECT DISTINCT map_id FROM annotation JOIN primitive ON id = primitive_id;
 --train UPDATE region SET type = a.type FROM annotation a WHERE primitive_id = id;
 --train UPDATE passage SET type = a.type FROM annotation a WHERE primitive_id = id;
---train LEARN doorways WITH (method = 'likelihood', prior_variance = 0.3, iterations = 80);
+--train LEARN doorways WITH (method = 'likelihood', prior_variance = 0.05, iterations = 80);
 --train UPDATE region SET type = NULL;
 --train UPDATE passage SET type = NULL;
 INFER doorways WHERE map_id IN (SELECT m.map_id FROM map_in_hand m);
 
+-- A cell that is known has no beliefs.
 INSERT INTO passage_belief
 SELECT id, map_id, region1, region2, width_m,
-       coalesce(sum(p * (label IN ('door', 'wall'))), type IN ('door', 'wall')), coalesce(sum(p * (label = 'door')), type = 'door')
+       coalesce(sum(p * (label IN ('door', 'wall'))), type IN ('door', 'wall')),
+       coalesce(sum(p * (label = 'door')), type = 'door')
 FROM map_in_hand JOIN passage USING (map_id) LEFT JOIN belief_passage_type USING (id) GROUP BY id;
 INSERT INTO region_belief
-SELECT id, coalesce(sum(p * (label = 'hallway')), type = 'hallway'), coalesce(sum(p * (label = 'outside')), type = 'outside')
+SELECT id, coalesce(sum(p * (label = 'hallway')), type = 'hallway'),
+       coalesce(sum(p * (label = 'outside')), type = 'outside')
 FROM map_in_hand JOIN region USING (map_id) LEFT JOIN belief_region_type USING (id) GROUP BY id;
-UPDATE map_in_hand SET usual_door_m = 1;
 UPDATE map_in_hand SET usual_door_m = d.width_m
 FROM (SELECT map_id, exp(sum(pow(door, 4) * ln(width_m + 0.05)) / (1 + sum(pow(door, 4)))) AS width_m
       FROM passage_belief GROUP BY map_id) d
 WHERE d.map_id = map_in_hand.map_id;
 
-DELETE FROM member;
 INSERT INTO member SELECT id, id FROM region_belief;
-INSERT INTO joining SELECT region1, region2 FROM passage_belief WHERE divides < 0.04;
+INSERT INTO joining SELECT region1, region2 FROM passage_belief WHERE divides < 0.02;
+
+-- On real maps `doorways` errs more than on its own training maps. Noise on its odds teaches `merging` to doubt it.
+--train UPDATE passage_belief SET divides = divides * odds / (1 - divides + divides * odds),
+--train                           door = door * odds / (1 - divides + divides * odds)
+--train FROM (SELECT id AS key, exp(2.5 * (sin(id * 12.9898) + sin(id * 78.233))) AS odds FROM passage_belief)
+--train WHERE key = id;
 
 -- The surest joins go first, so that the doubtful ones are judged between nearly whole places.
 INSERT INTO new_round VALUES (1, 'connected');
---train LEARN merging WITH (prior_variance = 0.3, iterations = 80);
-INFER merging WHERE round = 1 HIDING (border.divides);
-INSERT INTO joining SELECT part1, part2 FROM best_join WHERE p > 0.85;
+--train LEARN merging WITH (prior_variance = 0.05, iterations = 80);
+INFER merging WHERE round = 1 HIDING (indoor_border.divides);
+INSERT INTO joining SELECT part1, part2 FROM best_join WHERE gain > 3;
 
 INSERT INTO new_round VALUES (2, 'connected');
-INFER merging WHERE round = 2 HIDING (border.divides);
-INSERT INTO joining SELECT part1, part2 FROM best_join WHERE p > 0.75;
+INFER merging WHERE round = 2 HIDING (indoor_border.divides);
+INSERT INTO joining SELECT part1, part2 FROM best_join WHERE gain > 2;
 
 INSERT INTO new_round VALUES (3, 'connected');
---train LEARN merging WITH (prior_variance = 0.3, iterations = 80);
-INFER merging WHERE round = 3 HIDING (border.divides);
-INSERT INTO joining SELECT part1, part2 FROM best_join WHERE p > 0.6;
+--train LEARN merging WITH (prior_variance = 0.05, iterations = 80);
+INFER merging WHERE round = 3 HIDING (indoor_border.divides);
+INSERT INTO joining SELECT part1, part2 FROM best_join WHERE gain > 1.5;
 
 -- A scrap may surely belong to some neighbour without it being clear to which.
 INSERT INTO new_round VALUES (4, 'small');
---train LEARN absorbing WHERE round = 4 WITH (prior_variance = 0.3, iterations = 80);
-INFER absorbing WHERE round = 4 HIDING (border.divides);
-INSERT INTO joining SELECT part1, part2 FROM best_join WHERE any_p > 0.4;
+--train LEARN absorbing WHERE round = 4 WITH (prior_variance = 0.05, iterations = 80);
+INFER absorbing WHERE round = 4 HIDING (indoor_border.divides);
+INSERT INTO joining SELECT part1, part2 FROM best_join WHERE any_p > 0.45;
 INSERT INTO new_round VALUES (5, NULL);
 
-UPDATE part SET place_id = n.place_id
+UPDATE indoor_part SET place_id = n.place_id
 FROM (SELECT id, (SELECT coalesce(max(id), 0) FROM place) + row_number() OVER (ORDER BY id) AS place_id
-      FROM part WHERE round = 5) n
-WHERE round = 5 AND part.id = n.id;
-UPDATE primitive SET place_id = part.place_id FROM member, part
-WHERE region_id = primitive.id AND round = 5 AND part.id = part_id;
+      FROM indoor_part WHERE round = 5) n
+WHERE round = 5 AND indoor_part.id = n.id;
+UPDATE primitive SET place_id = indoor_part.place_id FROM member, indoor_part
+WHERE region_id = primitive.id AND round = 5 AND indoor_part.id = part_id;
 INSERT INTO place (id, map_id, x, y, area_m2)
 SELECT place_id, map_id, x, y, area_m2
 FROM (SELECT place_id, p.map_id, x, y, sum(area_m2) AS area_m2, max(clearance_m)
@@ -314,12 +366,14 @@ FROM (SELECT place_id, p.map_id, x, y, sum(area_m2) AS area_m2, max(clearance_m)
 --train UPDATE place SET type = iif(place.area_m2 < 1.2, 'outside', t.type) FROM (
 --train   SELECT place_id, type, max(area_m2) AS most FROM (
 --train     SELECT place_id, a.type, sum(area_m2) AS area_m2
---train     FROM annotation a JOIN region r ON r.id = primitive_id JOIN primitive p ON p.id = primitive_id GROUP BY 1, 2)
+--train     FROM annotation a JOIN region r ON r.id = primitive_id JOIN primitive p ON p.id = primitive_id
+--train     GROUP BY 1, 2)
 --train   GROUP BY place_id) t
 --train WHERE id = t.place_id;
---train LEARN place_types WITH (prior_variance = 0.3);
---train -- Losing a room is worse than keeping a fan of rays.
---train UPDATE rs_weight SET value = value - 1.5 WHERE (template, labels, feature) = ('place_shape', '["outside"]', 'bias');
+--train LEARN place_types WITH (prior_variance = 0.05);
+-- Losing a room is worse than keeping a fan of rays.
+--train UPDATE rs_weight SET value = value - 1.5
+--train WHERE (template, labels, feature) = ('place_shape', '["outside"]', 'bias');
 INFER place_types WHERE map_id IN (SELECT m.map_id FROM map_in_hand m);
 
 -- Floor seen through a window is no place, nor is a pocket behind furniture.
@@ -334,7 +388,7 @@ SELECT b.id, b.map_id, min(r1.place_id, r2.place_id), max(r1.place_id, r2.place_
        iif(b.width_m < 2.2 AND b.door > 0.05, 'door', 'opening'), p.x, p.y, b.width_m
 FROM passage_belief b
 JOIN primitive p ON p.id = b.id JOIN primitive r1 ON r1.id = b.region1 JOIN primitive r2 ON r2.id = b.region2
-WHERE r1.place_id <> r2.place_id AND b.divides - b.door < max(b.door, 0.3) AND (b.width_m > 0.55 OR b.door > 0.5);
+WHERE r1.place_id <> r2.place_id AND b.divides - b.door < max(b.door, 0.5) AND (b.width_m > 0.55 OR b.door > 0.5);
 
 -- Each door is also an object, which belongs to the room rather than the hallway.
 INSERT INTO object (id, map_id, type, place_id, x, y, yaw, width_m)

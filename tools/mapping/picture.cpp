@@ -35,16 +35,33 @@ struct Place {
 
 std::map<int, Place> read_places(Database& database, std::int64_t map_id) {
   std::map<int, Place> places;
-  Statement rows = database.prepare("SELECT id, type, x, y FROM inferred_place WHERE map_id = ? ORDER BY x, y");
-  size_t rooms = 0;
-  size_t hallways = 0;
+  Statement rows = database.prepare("SELECT id, type, x, y FROM inferred_place WHERE map_id = ?");
   for (rows.with(map_id); rows.step();) {
-    // In order of position, so that neighbours seldom share a colour.
-    const cv::Vec3b colour = rows.text(1) == "hallway" ? hallway_colours[hallways++ % hallway_colours.size()]
-                                                       : room_colours[rooms++ % room_colours.size()];
-    places[static_cast<int>(rows.integer(0))] = {rows.text(1), {rows.real(2), rows.real(3)}, colour};
+    places[static_cast<int>(rows.integer(0))] = {rows.text(1), {rows.real(2), rows.real(3)}};
   }
   return places;
+}
+
+/// Gives each place, in turn, the colour of its type that its neighbours use least.
+void choose_colours(Database& database, std::int64_t map_id, std::map<int, Place>& places) {
+  Statement pairs = database.prepare(
+      "SELECT DISTINCT a.place_id, b.place_id FROM primitive a JOIN shared_wall ON region1 = a.id "
+      "JOIN primitive b ON b.id = region2 WHERE a.map_id = ? AND a.place_id <> b.place_id");
+  std::map<int, std::vector<int>> neighbours;
+  for (pairs.with(map_id); pairs.step();) {
+    for (const int side : {0, 1})
+      neighbours[static_cast<int>(pairs.integer(side))].push_back(static_cast<int>(pairs.integer(1 - side)));
+  }
+  size_t turn = 0;
+  for (auto& [id, place] : places) {
+    std::vector<cv::Vec3b> palette = place.type == "hallway" ? hallway_colours : room_colours;
+    std::ranges::rotate(palette, palette.begin() + static_cast<int>(turn++ % palette.size()));
+    const std::vector<int>& near = neighbours[id];
+    place.colour = *std::ranges::min_element(palette, {}, [&](const cv::Vec3b& colour) {
+      return std::ranges::count_if(
+          near, [&](int other) { return places.contains(other) && places.at(other).colour == colour; });
+    });
+  }
 }
 
 /// The mapped part of the grid, enlarged until its rooms can hold their names.
@@ -130,7 +147,8 @@ void add_legend(cv::Mat3b& image, double pixels_per_m) {
 
 cv::Mat3b draw_picture(Database& database, std::int64_t map_id, const sensors::OccupancyGrid& grid,
                        const cv::Mat1i& places) {
-  const std::map<int, Place> known = read_places(database, map_id);
+  std::map<int, Place> known = read_places(database, map_id);
+  choose_colours(database, map_id, known);
   Canvas canvas(grid, places, known);
   draw_connectors(canvas, database, map_id);
   for (const auto& [id, place] : known) {

@@ -18,6 +18,8 @@ struct Style {
   float wide_door, open_front, door_leaf, side_door, glass_wall, faint_patch, window, locked;
   /// 0 is unfurnished, and 1 a crowded office.
   float clutter;
+  /// How many shelves and screens stand out into rooms, from 0 to 1.
+  float dividers;
   /// The share of furniture that a laser sees only the legs of.
   float leggy;
 };
@@ -43,6 +45,10 @@ struct Shape {
   int place = 0;
 };
 
+inline Shape box_shape(cv::Rect2f box, Material material, int place = 0) {
+  return {{box.tl(), {box.br().x, box.y}, box.br(), {box.x, box.br().y}}, material, place};
+}
+
 struct Building {
   std::vector<Cell> cells;
   /// Later shapes cover earlier ones.
@@ -50,9 +56,7 @@ struct Building {
   /// Furniture keeps out of these.
   std::vector<cv::Rect2f> doorways;
 
-  void add(cv::Rect2f box, Material material, int place = 0) {
-    shapes.push_back({{box.tl(), {box.br().x, box.y}, box.br(), {box.x, box.br().y}}, material, place});
-  }
+  void add(cv::Rect2f box, Material material, int place = 0) { shapes.push_back(box_shape(box, material, place)); }
   void add(const cv::RotatedRect& box, Material material) {
     shapes.push_back({std::vector<cv::Point2f>(4), material});
     box.points(shapes.back().outline.data());

@@ -42,6 +42,9 @@ class Builder {
       }
     }
     add_doors();
+    for (const Cell& cell : building_.cells) {
+      if (cell.use == Use::hallway && random_.chance(0.5F)) add_shut_doors(cell);
+    }
     return std::move(building_);
   }
 
@@ -86,7 +89,7 @@ class Builder {
   void join_cells() {
     for (Wall& wall : walls_) {
       const int hallway_count = hallways(wall);
-      wall.open = random_.chance(hallway_count == 2 ? 0.78F : hallway_count == 0 ? 0.04F : 0);
+      wall.open = random_.chance(hallway_count == 2 ? 0.78F : hallway_count == 0 && wall.box.width > 2.8F ? 0.04F : 0);
       if (wall.open) link(wall);
     }
     for (size_t i = 0; i < building_.cells.size(); ++i)
@@ -117,14 +120,14 @@ class Builder {
   void add_door(const Wall& wall, float start, float stretch) {
     // Cubicles, kitchens and lounges have little or no wall in front.
     const bool open_front = hallways(wall) == 1 && stretch < 5 && random_.chance(style_.open_front);
-    const bool wide = open_front || random_.chance(style_.wide_door);
+    const bool wide = open_front || random_.chance(style_.wide_door * (hallways(wall) == 0 ? 0.4F : 1));
     float width = wide ? random_.log_between(1.3F, 3.4F) : style_.door_width_m * random_.log_between(0.9F, 1.12F);
     width = std::min(width, std::max(0.7F, stretch * (hallways(wall) == 2 ? 0.7F : 0.8F)));
     if (open_front) width = stretch * std::min(1.0F, random_.between(0.55F, 1.1F));
     const float slack = stretch - width;
     float offset = random_.between(0, slack);
     if (random_.chance(0.55F)) {
-      offset = std::min(slack, random_.chance(0.3F) ? 0 : random_.between(0.05F, 0.6F));
+      offset = std::min(slack, random_.chance(0.45F) ? 0 : random_.between(0.05F, 0.6F));
       if (random_.chance(0.5F)) offset = slack - offset;
     }
     const cv::Rect2f gap(start + offset, wall.box.y, width, wall.box.height);
@@ -149,6 +152,24 @@ class Builder {
       if (wall.swap) std::swap(corner.x, corner.y);
     }
     building_.shapes.push_back(shape);
+  }
+
+  /// A shut door leaves a recess, which is part of the hallway. It is cut only where nothing lies behind.
+  void add_shut_doors(const Cell& hallway) {
+    const bool swap = hallway.floor.height > hallway.floor.width;
+    const cv::Rect2f floor = transposed(hallway.floor, swap);
+    const float depth = random_.log_between(0.1F, 0.6F);
+    for (int i = 0; i < floor.width / 2; ++i) {
+      const float x = floor.x + random_.between(0, 1) * (floor.width - style_.door_width_m);
+      const float y = random_.chance(0.5F) ? floor.y - depth : floor.br().y;
+      const cv::Rect2f recess = transposed({x, y, style_.door_width_m, depth}, swap);
+      const bool in_the_way = std::ranges::any_of(building_.cells, [&](const Cell& cell) {
+        return &cell != &hallway && cell.use != Use::solid && (cell.box & grown(recess, 0.3F)).area() > 0;
+      });
+      if (in_the_way) continue;
+      building_.shapes.insert(building_.shapes.begin(), box_shape(grown(recess, 0.06F), Material::wall));
+      building_.add(recess, Material::floor, hallway.place);
+    }
   }
 
   /// Dark or shiny stretches of wall return as few beams as glass does.

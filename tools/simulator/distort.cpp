@@ -28,15 +28,17 @@ void distort(Building& building, Random& random) {
   const float shear = sometimes(0.12F, 0.45F);
   const float kink = sometimes(0.08F, 0.7F);
   const float curvature = sometimes(0.15F, 0.7F) / std::max(bounds.height, bounds.width / 2);
+  const float fan = sometimes(0.2F, 0.3F);
+  const float fan_period_m = random.between(14, 30);
   const float turn = random.chance(0.5F) ? random.between(0, CV_PI) : sometimes(0.5F, 0.04F);
-  const float scale = random.log_between(0.88F, 1.2F);
+  const float scale = random.log_between(0.85F, 1.35F);
 
   for (Shape& shape : building.shapes) {
     shape.outline = subdivided(shape.outline);
     for (cv::Point2f& point : shape.outline) {
       point -= centre;
       point.y = point.y * (1 + taper * point.x) + kink * std::max(point.x, 0.0F);
-      point.x += shear * point.y;
+      point.x += shear * point.y + fan * std::sin(2 * CV_PI * point.x / fan_period_m) * 4 * std::sin(point.y / 4);
       if (std::abs(curvature) > 1e-3F) {
         const float radius = 1 / curvature + point.y;
         point = {radius * std::sin(point.x * curvature), radius * std::cos(point.x * curvature) - 1 / curvature};

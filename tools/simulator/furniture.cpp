@@ -31,7 +31,8 @@ class Furnisher {
     repeat(clutter * perimeter * 0.3F, [&] { cupboard(); });
     repeat(clutter * perimeter * 0.15F,
            [&] { desk(against_wall(random_.between(0.7F, 1.8F), random_.between(0.7F, 1.8F))); });
-    repeat(clutter * perimeter * 0.02F, [&] { divider(); });
+    repeat(style_.dividers * perimeter * 0.07F, [&] { divider(); });
+    repeat(style_.dividers * floor_.area() * 0.03F, [&] { screen(); });
     repeat(clutter * floor_.area() * 0.05F, [&] {
       desk({random_.inside(floor_), cv::Size2f{random_.between(0.6F, 2), random_.between(0.6F, 1.6F)}});
     });
@@ -76,7 +77,13 @@ class Furnisher {
   void divider() {
     const float thickness = random_.log_between(0.04F, 0.6F);
     solid(
-        against_wall(thickness, std::min(random_.between(0.7F, 2.2F), 0.35F * std::min(floor_.width, floor_.height))));
+        against_wall(thickness, std::min(random_.between(0.7F, 2.2F), 0.42F * std::min(floor_.width, floor_.height))));
+  }
+
+  void screen() {
+    const cv::Size2f size{random_.between(0.8F, 2.4F), random_.log_between(0.04F, 0.6F)};
+    const cv::Point2f corner = random_.inside(floor_);
+    solid({corner, random_.chance(0.5F) ? size : cv::Size2f(size.height, size.width)});
   }
 
   void pilasters() {

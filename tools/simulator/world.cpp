@@ -23,8 +23,9 @@ Style random_style(bool drawn, Random& random) {
           .faint_patch = drawn ? 0 : sometimes(0.6F, 0.5F),
           .window = drawn ? 0 : sometimes(0.4F, 1),
           .locked = sometimes(0.6F, 0.3F),
-          .clutter = drawn ? sometimes(0.8F, 0.6F) : random.between(0.25F, 1.3F),
-          .leggy = random.between(drawn ? 0.5F : 0.15F, 1)};
+          .clutter = drawn ? sometimes(0.8F, 0.6F) : random.between(0.3F, 1.5F),
+          .dividers = sometimes(drawn ? 0.15F : 0.8F, 1),
+          .leggy = random.between(drawn ? 0.8F : 0.15F, 1)};
 }
 
 World rasterise(const Building& building) {
@@ -46,6 +47,13 @@ World rasterise(const Building& building) {
 
 /// Maps get resized and saved in other greys on their way to a user.
 cv::Mat1b weathered(const cv::Mat1b& cells, Random& random) {
+  if (random.chance(0.2F)) {
+    // A strict threshold leaves much of each wall unknown.
+    cv::Mat1b dice(cells.size());
+    for (uchar& die : dice) die = random.below(3);
+    cv::Mat1b thinned = cells.clone();
+    return thinned.setTo(sensors::unknown_cell, (cells == sensors::occupied_cell) & (dice > 0));
+  }
   cv::Mat1b grey = cells.clone();
   grey.setTo(random.chance(0.5F) ? sensors::unknown_cell : cvRound(random.between(128, 230)),
              cells == sensors::unknown_cell);
