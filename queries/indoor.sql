@@ -301,7 +301,7 @@ CREATE TEMP VIEW best_join AS
 --train INSERT INTO map_in_hand (map_id) SELECT DISTINCT map_id FROM annotation JOIN primitive ON id = primitive_id;
 --train UPDATE region SET type = a.type FROM annotation a WHERE primitive_id = id;
 --train UPDATE passage SET type = a.type FROM annotation a WHERE primitive_id = id;
---train LEARN doorways WITH (method = 'likelihood', prior_variance = 0.05, iterations = 80);
+--train LEARN doorways WITH (method = 'likelihood', prior_variance = 0.05, iterations = 100);
 --train UPDATE region SET type = NULL;
 --train UPDATE passage SET type = NULL;
 INFER doorways WHERE map_id IN (SELECT m.map_id FROM map_in_hand m);

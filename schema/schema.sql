@@ -23,7 +23,7 @@ CREATE TABLE IF NOT EXISTS place (
   id INTEGER PRIMARY KEY,
   map_id INTEGER NOT NULL REFERENCES map ON DELETE CASCADE,
   type TEXT,                          -- a variable: the answer is in inferred_place
-  x REAL NOT NULL,                    -- the point farthest from any wall
+  x REAL NOT NULL,                    -- a point of open floor, as far as can be from the walls
   y REAL NOT NULL,
   area_m2 REAL NOT NULL
 );

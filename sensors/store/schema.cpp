@@ -22,6 +22,12 @@ void delete_map(Database& database, std::int64_t map_id) {
   for (const char* table : {"passage", "region", "primitive", "connector", "object", "place", "grid"}) {
     database.execute(fmt::format("DELETE FROM {} WHERE map_id = {}", table, map_id));
   }
+  // Snapshots from an earlier INFER, if there was one.
+  const Result snapshots = database.execute(
+      "SELECT name FROM sqlite_schema WHERE name IN ('inferred_place', 'inferred_region', 'inferred_passage')");
+  for (const auto& row : snapshots.rows) {
+    database.execute(fmt::format("DELETE FROM {} WHERE map_id = {}", std::get<std::string>(row[0]), map_id));
+  }
   database.prepare("DELETE FROM map WHERE id = ?").with(map_id).finish();
 }
 

@@ -78,7 +78,7 @@ std::int64_t store_grid(Database& database, const std::string& name, const std::
   const std::vector<Features> of_region = region_features(grid, plan, graph);
   const std::vector<Blob> footprints = region_footprints(grid, plan, graph);
   for (size_t label = 1; label < graph.regions.size(); ++label) {
-    add_primitive("region", to_map(graph.regions[label].node));
+    add_primitive("region", to_map(graph.regions[label].spot));
     regions.insert(of_region[label], id, map_id, footprints[label]);
   }
 

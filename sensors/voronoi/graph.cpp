@@ -65,11 +65,18 @@ VoronoiGraph make_voronoi_graph(const FloorPlan& plan) {
   grow_labels(graph.labels, plan.space, smallest_region_cells);
 
   graph.regions.resize(count + 1);
+  std::vector<float> spot_merit(count + 1);
   for (int y = 0; y < graph.labels.rows; ++y) {
     for (int x = 0; x < graph.labels.cols; ++x) {
       Region& region = graph.regions[graph.labels(y, x)];
       ++region.cells;
-      if (plan.clearance(y, x) > region.clearance) region = {{x, y}, plan.clearance(y, x), region.cells};
+      const float clearance = plan.clearance(y, x);
+      if (clearance > region.clearance) region = {{x, y}, clearance, region.cells, region.spot};
+      const float merit = plan.clutter(y, x) ? clearance / 100 : clearance;
+      if (merit > spot_merit[graph.labels(y, x)]) {
+        spot_merit[graph.labels(y, x)] = merit;
+        region.spot = {x, y};
+      }
     }
   }
   for (const Cut& cut : cuts) {

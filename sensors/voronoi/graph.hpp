@@ -12,6 +12,8 @@ struct Region {
   cv::Point node;
   float clearance = 0;
   int cells = 0;
+  /// The node, or the next best cell if a small obstacle stands there.
+  cv::Point spot;
 };
 
 struct Passage {

@@ -96,6 +96,9 @@ TEST_CASE_FIXTURE(OfficeFiles, "IMPORT stores primitives and infers nothing") {
   rows("IMPORT 'office.png' INTO ground WITH (resolution = 0.05)");
   CHECK(rows("SELECT name, (SELECT count(*) > 3 FROM passage), (SELECT count(*) FROM place) FROM map") ==
         "ground,1,0\n");
+  map({"--name", "ground"});
+  rows("IMPORT 'office.yaml' INTO ground");
+  CHECK(rows("SELECT count(*) FROM inferred_place") == "0\n");
 }
 
 DATA_TEST_CASE("a real office has rooms along a hallway") {

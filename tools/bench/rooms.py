@@ -105,8 +105,9 @@ def room_or_hallway() -> float:
 
 
 def run() -> dict[str, float]:
-    figures = {}
-    for name, cases in {"empty": drawn_plans(""), "furnished": drawn_plans("_furnitures"), "real": robot_maps()}.items():
+    figures: dict[str, float] = {}
+    sets = {"empty": drawn_plans(""), "furnished": drawn_plans("_furnitures"), "real": robot_maps()}
+    for name, cases in sets.items():
         rows = []
         for case in cases:
             mapped = map_image(case.image, case.resolution_m)

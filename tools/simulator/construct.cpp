@@ -21,6 +21,7 @@ class Builder {
       : building_{std::move(cells)}, style_(style), random_(random), reached_(building_.cells.size()) {}
 
   Building build() {
+    lock_rooms();
     inset_floors();
     find_walls();
     join_cells();
@@ -53,11 +54,20 @@ class Builder {
     return (building_.cells[wall.above].use == Use::hallway) + (building_.cells[wall.below].use == Use::hallway);
   }
 
+  /// In some wings every door is shut, which leaves a hallway that leads to nothing.
+  void lock_rooms() {
+    const bool has_hallway = std::ranges::count(building_.cells, Use::hallway, &Cell::use) > 0;
+    const float shut_from_m = has_hallway && random_.chance(0.2F) ? random_.between(8, 25) : INFINITY;
+    for (Cell& cell : building_.cells) {
+      if (cell.use == Use::room && random_.chance(cell.box.x > shut_from_m ? 0.95F : style_.locked))
+        cell.use = Use::solid;
+    }
+  }
+
   void inset_floors() {
     // Built-in cupboards and ducts make some walls much thicker.
     const float thick = random_.chance(0.3F) ? 0.3F : 0.03F;
     for (Cell& cell : building_.cells) {
-      if (cell.use == Use::room && random_.chance(style_.locked)) cell.use = Use::solid;
       cell.floor = grown(cell.box, -style_.wall_m / 2);
       if (cell.use != Use::room || std::min(cell.box.width, cell.box.height) < 3) continue;
       const auto extra = [&] { return random_.chance(thick) ? random_.between(0.1F, 0.5F) : 0; };

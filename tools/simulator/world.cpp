@@ -89,6 +89,8 @@ cv::Mat1b draw(const World& world, double resolution_m, Random& random) {
   grey.setTo(255, world.places > 0);
   grey.setTo(0, world.where(Material::wall));
   grey.setTo(random.chance(0.5F) ? unknown : 80, world.where(Material::furniture));
+  // On white paper the outside reads as free.
+  if (unknown != 0 && random.chance(0.15F)) cv::floodFill(grey, {0, 0}, 255);
   cv::resize(grey, grey, world.size_at(resolution_m), 0, 0, cv::INTER_AREA);
   return grey;
 }
