@@ -14,7 +14,7 @@ namespace rsmap::simulator {
 namespace {
 
 /// A cluttered, scanned office that shows well in a small picture.
-constexpr std::uint64_t sample_seed = 1'000'005;
+constexpr std::uint64_t sample_seed = 1'000'004;
 
 void write_sample(const std::filesystem::path& folder, std::uint64_t seed) {
   const Simulation simulation = simulate(seed);
