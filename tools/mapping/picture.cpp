@@ -55,7 +55,7 @@ void choose_colours(Database& database, std::int64_t map_id, std::map<int, Place
   size_t turn = 0;
   for (auto& [id, place] : places) {
     std::vector<cv::Vec3b> palette = place.type == "hallway" ? hallway_colours : room_colours;
-    std::ranges::rotate(palette, palette.begin() + static_cast<int>(turn++ % palette.size()));
+    std::rotate(palette.begin(), palette.begin() + static_cast<int>(turn++ % palette.size()), palette.end());
     const std::vector<int>& near = neighbours[id];
     place.colour = *std::ranges::min_element(palette, {}, [&](const cv::Vec3b& colour) {
       return std::ranges::count_if(
@@ -129,7 +129,7 @@ void add_legend(cv::Mat3b& image, double pixels_per_m) {
   cv::copyMakeBorder(image, image, 0, legend_height, 0, std::max(0, legend_width - image.cols), cv::BORDER_CONSTANT,
                      white);
   cv::Point pen(12, image.rows - legend_height / 2);
-  const auto entry = [&](const std::string& name, cv::Vec3b colour, cv::Size swatch) {
+  const auto entry = [&](const std::string& name, const cv::Vec3b& colour, cv::Size swatch) {
     cv::rectangle(image, {pen - cv::Point(0, swatch.height / 2), swatch}, colour, cv::FILLED);
     cv::putText(image, name, pen + cv::Point(swatch.width + 6, 4), font, font_size, ink, 1, cv::LINE_AA);
     pen.x += swatch.width + cv::getTextSize(name, font, font_size, 1, nullptr).width + 24;
