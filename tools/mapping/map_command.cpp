@@ -59,7 +59,10 @@ std::string summary(Database& database, std::int64_t map_id) {
 
 void map_into_database(const Request& request, const sensors::OccupancyGrid& grid) {
   Database database(request.database);
-  database.on_warning(warn);
+  database.on_warning([&](const std::string& message) {
+    // In the shipped model this only means a tidy map, with nothing left to merge.
+    if (!request.model.empty() || message.find("unrolls to nothing") == std::string::npos) warn(message);
+  });
   // Closing the database before COMMIT rolls everything back.
   database.execute("BEGIN IMMEDIATE");
   sensors::create_schema(database);
