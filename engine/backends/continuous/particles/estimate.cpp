@@ -16,7 +16,7 @@ struct Sample {
     log_z = count > 0 ? softmax(weights) - std::log(count) : impossible;
   }
   [[nodiscard]] bool is_trustworthy() const {
-    return log_z != impossible && effective_count(weights) > static_cast<double>(weights.size()) / 20;
+    return log_z != impossible && effective_count(weights) > static_cast<double>(weights.size()) / 10;
   }
 };
 
@@ -117,7 +117,15 @@ bool can_reweigh(const Layout& layout) {
 
 Estimate estimate_from(Round& round, const Setting& setting) {
   const Layout& layout = setting.layout;
-  Estimate estimate{.log_z = round.log_z(), .weakest_count = static_cast<double>(layout.counts[0])};
+  // Evidence that goes round a loop is counted again, and can silence a mode for good. Draws from a tree err the other
+  // way, which weights can put right.
+  Sample sample(round, can_reweigh(layout) ? draws_needed(layout) : 0);
+  Estimate estimate{.weakest_count = static_cast<double>(layout.counts[0]), .from_tree = sample.is_trustworthy()};
+  if (!estimate.from_tree) {
+    round.close_loops();
+    sample = Sample(round, draws_needed(layout));
+  }
+  estimate.log_z = round.log_z();
   if (estimate.log_z == impossible) return estimate;
   Beliefs beliefs(layout.node_count());
   std::vector<double> log_totals(layout.node_count());
@@ -126,9 +134,7 @@ Estimate estimate_from(Round& round, const Setting& setting) {
     if (node < layout.block_count())
       estimate.weakest_count = std::min(estimate.weakest_count, effective_count(beliefs[node]));
   }
-  const Sample sample(round, draws_needed(layout));
-  const bool reweighs = can_reweigh(layout) && sample.is_trustworthy();
-  if (reweighs) {
+  if (can_reweigh(layout) && sample.is_trustworthy()) {
     replace_beliefs(sample, beliefs);
     estimate.log_z = sample.log_z;
   }
@@ -150,6 +156,7 @@ Estimate average_of(std::span<const Estimate> rounds) {
   MixtureMoments mixture(rounds[0].moments.mean.size());
   for (const Estimate& round : rounds) {
     mixture.add(round.moments, 1);
+    average.from_tree = average.from_tree || round.from_tree;
     average.log_z = log_add(average.log_z, round.log_z + log_share);
     average.weakest_count += round.weakest_count / static_cast<double>(rounds.size());
     for (size_t i = 0; i < round.log_probabilities.size(); ++i)

@@ -182,7 +182,7 @@ class Builder {
         Layout::Factor& factor = layout_.factors.emplace_back(std::move(factors[index]));
         std::swap(factor.nodes[0], factor.nodes[position]);
         for (const int node : std::span(factor.nodes).subspan(1)) {
-          layout_.loopy = layout_.loopy || reached[node];
+          if (reached[node]) layout_.loopy = factor.closes_loop = true;
           if (!reached[node]) layout_.node_order.push_back(node);
           reached[node] = true;
         }

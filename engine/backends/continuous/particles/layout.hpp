@@ -15,6 +15,7 @@ struct Layout {
     std::vector<int> nodes;
     std::vector<int> members;
     std::vector<int> gaussian_parts;
+    bool closes_loop = false;
   };
 
   /// `by_particles` has an entry for each member, and `free` lists discrete variables.

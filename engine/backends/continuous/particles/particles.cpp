@@ -35,6 +35,15 @@ void Particles::add_bumps(const Mode& mode) {
   }
 }
 
+/// Beliefs on loops are too sure of themselves to be trusted with dropping a mode.
+void Particles::restore_large_modes() {
+  constexpr double negligible = 10;
+  const double least = score_with_fields(best_mode()) - negligible;
+  for (const Mode& mode : survey_.modes) {
+    if (score_with_fields(mode) > least) add_bumps(mode);
+  }
+}
+
 std::unique_ptr<Round> Particles::run_round(std::uint64_t seed) const {
   Draws draws(seed);
   std::vector<Cloud> clouds;
@@ -85,7 +94,9 @@ int Particles::adapt() {
   double best_efficiency = 0;
   for (int done = 1;; ++done) {
     const std::unique_ptr<Round> round = run_round(mix_hash(setting_.group.seed(), -done));
+    round->close_loops();
     const double efficiency = adapt_to(*round);
+    if (layout_.loopy) restore_large_modes();
     const bool improving = recombine(*round) || efficiency < starved || efficiency > 1.05 * best_efficiency;
     best_efficiency = std::max(best_efficiency, efficiency);
     const auto describe = [&] { return fmt::format("placing particles, round {}", done); };
@@ -100,6 +111,7 @@ Fit Particles::best_world(int rounds_so_far) {
   estimate_ = {};
   if (!layout_.free.empty()) {
     const std::unique_ptr<Round> round = run_round(setting_.group.seed());
+    round->close_loops();
     for (const int discrete : layout_.free) {
       // Ties between modes, and the noise of particles, are settled in favour of the best world found.
       std::vector<double> belief = round->log_belief(layout_.node_of_discrete[discrete]);
@@ -160,9 +172,10 @@ Fit Particles::fit(std::span<const int> labels, std::vector<std::vector<double>>
 
 Point Particles::draw(Draws& draws) {
   constexpr int draws_per_round = 32;  // few enough that a particle is seldom drawn twice
-  constexpr int candidates = 16;
+  constexpr int candidates = 32;
   if (draws_left_-- == 0) {
     source_ = run_round(draws.below(SIZE_MAX));
+    if (!estimate_.from_tree) source_->close_loops();
     draws_left_ = draws_per_round - 1;
   }
   // Where there are loops, one of several candidates is picked by its weight.

@@ -26,6 +26,7 @@ class Particles final : public Conditional {
   [[nodiscard]] double score_with_fields(const Mode& mode) const;
   Mode& best_mode();
   void add_bumps(const Mode& mode);
+  void restore_large_modes();
   [[nodiscard]] std::unique_ptr<Round> run_round(std::uint64_t seed) const;
   bool recombine(Round& round);
   double adapt_to(const Round& round);

@@ -39,7 +39,10 @@ Round::Round(const Setting& setting, std::vector<Cloud> clouds, std::uint64_t se
     std::vector<std::vector<double>>& own = messages_.emplace_back();
     for (const int node : factor.nodes) own.emplace_back(layout_.counts[node]);
   }
-  propagate();
+  for (int factor = 0; factor < std::ssize(layout_.factors); ++factor) {
+    if (layout_.factors[factor].nodes.size() == 1) send(factor, 0);
+  }
+  sweep(false);
 }
 
 double Round::reduce(std::span<const double> scores) const {
@@ -164,31 +167,30 @@ void Round::send(int factor, int target) {
 }
 
 /// To the root and back, which on a tree is all that is needed.
-void Round::sweep(bool is_first) {
+void Round::sweep(bool with_loops) {
   const int count = static_cast<int>(layout_.factors.size());
-  for (int factor = 0; factor < count && is_first; ++factor) {
-    if (layout_.factors[factor].nodes.size() == 1) send(factor, 0);
-  }
+  const auto size_of = [&](int factor) {
+    return with_loops || !layout_.factors[factor].closes_loop ? std::ssize(layout_.factors[factor].nodes) : 0;
+  };
   for (int factor = count; factor-- > 0;) {
-    if (layout_.factors[factor].nodes.size() > 1) send(factor, 0);
+    if (size_of(factor) > 1) send(factor, 0);
   }
   for (int factor = 0; factor < count; ++factor) {
-    for (int target = 1; target < std::ssize(layout_.factors[factor].nodes); ++target) send(factor, target);
+    for (int target = 1; target < size_of(factor); ++target) send(factor, target);
   }
 }
 
-void Round::propagate() {
-  constexpr int most_sweeps = 6;
+void Round::close_loops() {
+  constexpr int most_sweeps = 5;
   constexpr double settled = 0.03;
-  sweep(true);
   const auto all_beliefs = [&] {
     std::vector<std::vector<double>> beliefs(layout_.node_count());
     for (int node = 0; node < layout_.node_count(); ++node) softmax(beliefs[node] = log_belief(node));
     return beliefs;
   };
-  for (int done = 1; layout_.loopy && done < most_sweeps && setting_.group.model.options.control.proceed(); ++done) {
+  for (int done = 0; layout_.loopy && done < most_sweeps; ++done) {
     const std::vector<std::vector<double>> before = all_beliefs();
-    sweep(false);
+    sweep(true);
     const std::vector<std::vector<double>> after = all_beliefs();
     double largest_change = 0;
     for (size_t node = 0; node < after.size(); ++node) {
@@ -196,7 +198,7 @@ void Round::propagate() {
       for (size_t i = 0; i < after[node].size(); ++i) change += std::abs(after[node][i] - before[node][i]) / 2;
       largest_change = std::max(largest_change, change);
     }
-    if (largest_change < settled) break;
+    if (largest_change < settled || !setting_.group.model.options.control.proceed()) break;
   }
 }
 

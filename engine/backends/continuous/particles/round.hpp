@@ -15,8 +15,11 @@ class Round {
     double log_weight;
   };
 
-  /// There is a cloud for each block. Propagates until the beliefs settle.
+  /// There is a cloud for each block. Propagates along a spanning tree.
   Round(const Setting& setting, std::vector<Cloud> clouds, std::uint64_t seed);
+
+  /// Propagates through the remaining factors too, until the beliefs settle.
+  void close_loops();
 
   [[nodiscard]] const Cloud& cloud(int node) const { return clouds_[node]; }
   /// Up to a constant.
@@ -44,8 +47,7 @@ class Round {
   std::vector<double> sum_over(int factor, int node, const Tuples& tuples);
   std::vector<double> message(int factor, int target, int budget);
   void send(int factor, int target);
-  void sweep(bool is_first);
-  void propagate();
+  void sweep(bool with_loops);
 
   const Setting& setting_;
   const Layout& layout_;
