@@ -1,7 +1,6 @@
 #include "backends/continuous/start.hpp"
 
 #include <queue>
-#include <utility>
 
 #include "support/log_math.hpp"
 
@@ -73,23 +72,26 @@ class Growth {
     if (members.size() > 1) improve(members, reals);
   }
 
+  /// Plain Gauss-Newton, whose first steps may go downhill on the way to a perfect fit. The best point is kept.
   void improve(std::span<const int> members, std::span<const int> reals) {
-    constexpr int steps = 5;
-    for (int attempt = 0; attempt < steps; ++attempt) {
+    constexpr int most_steps = 8;
+    const int size = static_cast<int>(reals.size());
+    double best_score = impossible;
+    Matrix best(size, 1);
+    for (int attempt = 0; attempt < most_steps; ++attempt) {
       Quadratic local = terms_.expand_locally(point_, members, reals);
-      for (int i = 0; i < std::ssize(reals); ++i)
-        local.precision(i, i) += 1e-6 * std::abs(local.precision(i, i)) + 1e-12;
+      if (attempt == 0 || local.value > best_score) {
+        best_score = local.value;
+        for (int i = 0; i < size; ++i) best(i) = point_[reals[i]];
+      }
+      for (int i = 0; i < size; ++i) local.precision(i, i) += 1e-12 * (std::abs(local.precision(i, i)) + 1);
       const std::optional<SquareRoot> root = square_root(local.precision);
-      if (!root) return;
+      if (!root) break;
       const Matrix step = root->inverse() * local.slope;
-      if (dot(step, local.slope) < 1e-3) return;
-      std::vector<double> before;
-      for (int i = 0; i < std::ssize(reals); ++i)
-        before.push_back(std::exchange(point_[reals[i]], point_[reals[i]] + step(i)));
-      if (terms_.score(point_, members) > local.value) continue;
-      for (size_t i = 0; i < reals.size(); ++i) point_[reals[i]] = before[i];
-      return;
+      if (dot(step, local.slope) < 1e-3) break;
+      for (int i = 0; i < size; ++i) point_[reals[i]] += step(i);
     }
+    for (int i = 0; i < size; ++i) point_[reals[i]] = best(i);
   }
 
   Terms& terms_;

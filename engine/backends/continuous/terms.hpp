@@ -68,6 +68,7 @@ class Terms {
 
   const Group& group;
   Weights weights;
+  /// Ascending. Members that are taken out of it add nothing to the score.
   std::vector<int> all_members;
   Lanes lanes;
 

@@ -8,7 +8,8 @@ namespace rsmap::continuous {
 /// The Gaussian that has the score's peak and its curvature there. For a quadratic score, that is exact.
 class Laplace final : public Conditional {
  public:
-  Laplace(const Group& group, Weights weights, const Lists<int>& blocks = {});
+  Laplace(const Group& group, Weights weights) : Laplace(Terms(group, weights)) {}
+  explicit Laplace(Terms terms);
 
   /// Later fits begin here rather than at START, if their score here is finite.
   void start_from(Point point) { start_ = std::move(point); }
@@ -20,13 +21,12 @@ class Laplace final : public Conditional {
   Point draw(Draws& draws) override;
   void add_features(double share, std::span<double> totals) override;
 
-  Objective objective;
-
  private:
   void leave_saddle();
   void factorise_at_peak();
   const std::vector<double>& covariances();
 
+  Objective objective_;
   int most_iterations_;
   Point start_;
   Peak peak_;

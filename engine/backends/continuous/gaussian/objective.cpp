@@ -7,26 +7,33 @@ void check_memory(const Group& group, double bytes) {
   if (group.size() > 0) group.model.check_memory(bytes, group.reals[0]);
 }
 
-Lists<int> neighbours_of(const Group& group, const Lists<int>& blocks) {
+Lists<int> neighbours_of(const Terms& terms, const Lists<int>& blocks) {
   constexpr double bytes_per_pair = 2 * sizeof(int) + sizeof(size_t);
+  const Group& group = terms.group;
   size_t pairs = 0;
-  for (int member = 0; member < group.member_count(); ++member)
-    pairs += group.kernel(member).derivatives().pairs.size();
+  for (const int member : terms.all_members) pairs += group.kernel(member).derivatives().pairs.size();
   check_memory(group, bytes_per_pair * static_cast<double>(pairs));
 
   const auto repeated = Lists<int>::grouped(group.size(), [&](const auto& add) {
+    const auto add_block = [&](std::span<const int> reals) {
+      for (const int a : reals) {
+        for (const int b : reals) add(a, b);
+      }
+    };
     for (int real = 0; real < group.size(); ++real) add(real, real);
-    for (int member = 0; member < group.member_count(); ++member) {
+    for (size_t block = 0; block < blocks.size(); ++block) add_block(blocks[block]);
+    for (const int member : terms.all_members) {
       const std::span<const int> reals = group.reals_of[member];
-      for (const auto& [a, b] : group.kernel(member).derivatives().pairs) {
+      const std::vector<std::pair<int, int>>& own = group.kernel(member).derivatives().pairs;
+      // A few stored zeros let the coordinates of a pose share one panel.
+      if (constexpr size_t narrow = 12; reals.size() <= narrow && own.size() > reals.size()) {
+        add_block(reals);
+        continue;
+      }
+      for (const auto& [a, b] : own) {
         if (a == b || b >= std::ssize(reals)) continue;
         add(reals[a], reals[b]);
         add(reals[b], reals[a]);
-      }
-    }
-    for (size_t block = 0; block < blocks.size(); ++block) {
-      for (const int a : blocks[block]) {
-        for (const int b : blocks[block]) add(a, b);
       }
     }
   });
@@ -43,27 +50,29 @@ Lists<int> neighbours_of(const Group& group, const Lists<int>& blocks) {
   });
 }
 
-int count_wide_values(const Group& group) {
+int count_wide_values(const Terms& terms) {
   int count = 0;
-  for (int member = 0; member < group.member_count(); ++member) count += group.kernel(member).derivatives().wide_count;
+  for (const int member : terms.all_members) count += terms.group.kernel(member).derivatives().wide_count;
   return count;
 }
 
 }  // namespace
 
 double objective_bytes(const Group& group) {
-  const Supernodes shape(neighbours_of(group, {}), [&](double /*entries*/) { group.model.options.control.proceed(); });
-  return Precision::bytes(static_cast<double>(shape.entry_count()), group.size(), count_wide_values(group));
+  const Terms terms(group, {});
+  const Supernodes shape(neighbours_of(terms, {}), [&](double /*entries*/) { group.model.options.control.proceed(); });
+  return Precision::bytes(static_cast<double>(shape.entry_count()), group.size(), count_wide_values(terms));
 }
 
-Objective::Objective(const Group& group, Weights weights, const Lists<int>& blocks)
-    : Terms(group, weights),
+Objective::Objective(Terms terms, const Lists<int>& blocks)
+    : Terms(std::move(terms)),
       gradient(group.size()),
       precision(
-          neighbours_of(group, blocks), count_wide_values(group), [&](double bytes) { check_memory(group, bytes); },
+          neighbours_of(*this, blocks), count_wide_values(*this), [&](double bytes) { check_memory(group, bytes); },
           group.model.options.control) {
   int first_wide = 0;
-  for (int member = 0; member < group.member_count(); ++member) {
+  for (const int member : all_members) {
+    while (std::ssize(slots_) < member) slots_.close();
     const Derivatives& derivatives = group.kernel(member).derivatives();
     const std::span<const int> reals = group.reals_of[member];
     const int count = static_cast<int>(reals.size());
@@ -85,11 +94,11 @@ double Objective::expand(const Point& point, Curvature curvature) {
     lanes.run(derivatives.tape(curvature));
     total += std::accumulate(lanes.output(0), lanes.output(0) + batch.size(), 0.0);
     const int unknown_count = kernel.unknown_count();
-    const int* const reals = group.reals_of[batch[0]].data();
+
     for (int unknown = 0; unknown < unknown_count; ++unknown) {
       const double* const slopes = lanes.output(1 + unknown);
       for (size_t lane = 0; lane < batch.size(); ++lane)
-        gradient[reals[lane * unknown_count + unknown]] += finite_or_zero(slopes[lane]);
+        gradient[group.reals_of[batch[lane]][unknown]] += finite_or_zero(slopes[lane]);
     }
     const std::span<const size_t> first_slots = slots_[batch[0]];
     const size_t* const slots = first_slots.data();

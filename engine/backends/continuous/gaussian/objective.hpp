@@ -5,11 +5,13 @@
 
 namespace rsmap::continuous {
 
-/// A group's whole score, and its quadratic expansion about a point.
+/// The terms' total score, and its quadratic expansion about a point.
 class Objective : public Terms {
  public:
   /// Any two reals of one of the `blocks` get a slot in the precision, even if no member joins them.
-  Objective(const Group& group, Weights weights, const Lists<int>& blocks = {});
+  Objective(const Group& group, Weights weights, const Lists<int>& blocks = {})
+      : Objective(Terms(group, weights), blocks) {}
+  explicit Objective(Terms terms, const Lists<int>& blocks = {});
 
   /// Returns the score, and fills `gradient` and the entries of `precision`, which is minus the Hessian.
   double expand(const Point& point, Curvature curvature);

@@ -21,8 +21,7 @@ class MomentMatching final : public Coupling {
       : task_(task),
         group_(task.clique.group),
         sites_(std::move(sites)),
-        laplace_(group_, task.weights, blocks_of(sites_)),
-        objective_(laplace_.objective),
+        objective_(group_, task.weights, blocks_of(sites_)),
         labels_(task.labels),
         variable_of_(group_.discretes.size()) {
     for (size_t variable = 0; variable < task.free.size(); ++variable) variable_of_[task.free[variable]] = variable;
@@ -135,10 +134,22 @@ class MomentMatching final : public Coupling {
     return !wishes.empty();
   }
 
+  /// Closures that are switched off would only fill in the factor, so the climb goes without them.
+  Fit climb_to_peak() const {
+    Terms terms = objective_;
+    for (const Site& site : sites_) {
+      if (!site.holds_a_constant()) continue;
+      for (const int member : site.members) terms.all_members[member] = -1;
+    }
+    std::erase(terms.all_members, -1);
+    Laplace laplace(std::move(terms));
+    laplace.start_from(point_);
+    return laplace.refit(task_.reduction);
+  }
+
   void expand() {
     ++expansions_;
-    laplace_.start_from(point_);
-    Fit fit = laplace_.refit(task_.reduction);
+    Fit fit = climb_to_peak();
     possible_ = fit.log_value != impossible;
     if (!possible_) return;
     outcome = {std::max(fit.outcome.status, Status::converged), expansions_};
@@ -265,8 +276,7 @@ class MomentMatching final : public Coupling {
   const Task& task_;
   const Group& group_;
   std::vector<Site> sites_;
-  Laplace laplace_;
-  Objective& objective_;
+  Objective objective_;
   std::vector<int> labels_;
   /// For each free discrete variable, its position in the task's list.
   std::vector<size_t> variable_of_;

@@ -56,6 +56,14 @@ void Site::expand(Terms& terms, const Point& point, std::vector<int>& labels) {
   stand_in_ = cases_[held];
 }
 
+bool Site::holds_a_constant() const {
+  const Quadratic& own = cases_[held];
+  for (int i = 0; i < own.slope.rows(); ++i) {
+    if (own.slope(i) != 0 || dot(own.precision.column(i), own.precision.column(i)) != 0) return false;
+  }
+  return true;
+}
+
 Quadratic Site::standardised(const Quadratic& quadratic) const {
   Quadratic result = quadratic.moved_to(mean_);
   const Matrix upper = root_.lower.transposed();

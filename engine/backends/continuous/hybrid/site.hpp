@@ -22,6 +22,7 @@ class Site {
   [[nodiscard]] Moments moments() const;
   /// `point` is the point of expansion; it is borrowed, and given back as it was.
   void add_features(Terms& terms, Point& point, std::vector<int>& labels, std::span<double> totals) const;
+  [[nodiscard]] bool holds_a_constant() const;
   /// What the stand-in adds to the held case.
   [[nodiscard]] Quadratic excess() const { return Quadratic(stand_in_).add(cases_[held], -1); }
 
