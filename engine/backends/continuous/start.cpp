@@ -112,15 +112,32 @@ bool all_have_starts(const Group& group, std::span<const int> reals) {
 
 }  // namespace
 
-double Scatter::from_data(int real) {
+std::vector<double> Scatter::numbers_of(int member) const {
   const RealModel& model = group_.model;
-  const int clique = group_.cliques[incidence_[real][draws.below(incidence_[real].size())]];
-  const std::span<const double> parameters = model.network.real.parameters[clique];
-  const std::span<const int> reals = model.network.real.reals[clique];
+  const int clique = group_.cliques[member];
+  std::vector<double> numbers{0};
+  for (const double parameter : model.network.real.parameters[clique]) numbers.push_back(parameter);
+  for (const int real : model.network.real.reals[clique]) numbers.push_back(model.evidence[real]);
+  std::erase_if(numbers, [](double number) { return !std::isfinite(number); });
+  return numbers;
+}
+
+std::set<double> Scatter::numbers_near(int real, size_t most) {
+  std::set<double> found;
+  for (const int member : incidence_[real]) {
+    for (const double number : numbers_of(member)) {
+      if (found.size() >= most) return found;
+      found.insert({number, -number});
+    }
+  }
+  return found;
+}
+
+double Scatter::from_data(int real) {
+  const std::vector<double> numbers = numbers_of(incidence_[real][draws.below(incidence_[real].size())]);
   const auto any_number = [&] {
-    const size_t index = draws.below(parameters.size() + reals.size());
-    const double value = index < reals.size() ? model.evidence[reals[index]] : parameters[index - reals.size()];
-    return finite_or_zero(draws.below(4) == 0 ? -value : value);
+    const double number = numbers[draws.below(numbers.size())];
+    return draws.below(4) == 0 ? -number : number;
   };
   const double first = any_number();
   if (draws.below(2) == 0) return first;

@@ -32,8 +32,9 @@ void check_ray(Terms& terms, const Point& point, std::span<const int> reals, Red
     const double rise = score_at(distance * ratio) - score;
     if (reduction == Reduction::sum && (std::isinf(score) || rise + std::log(ratio) > -0.01))
       terms.group.diverges(reals[0]);
-    if (reduction == Reduction::max && (std::isinf(score) || rise > 1))
-      throw RealFailure("the score rises without limit along it", terms.group.reals[reals[0]], -1);
+    if (reduction == Reduction::max && (score >= terms.score(point) || rise > 1))
+      throw RealFailure("it has no best value, since the score does not fall off along it: nothing anchors it",
+                        terms.group.reals[reals[0]], -1);
   }
 }
 

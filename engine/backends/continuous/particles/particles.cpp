@@ -27,12 +27,15 @@ Mode& Particles::best_mode() {
                            [&](const Mode& a, const Mode& b) { return score_with_fields(a) < score_with_fields(b); });
 }
 
-void Particles::add_bumps(const Mode& mode) {
+/// Returns whether any was new.
+bool Particles::add_bumps(const Mode& mode) {
+  bool added = false;
   for (int block = 0; block < layout_.block_count(); ++block) {
     Matrix mean(mode.covariances[block].rows(), 1);
     for (const int real : layout_.blocks[block]) mean(layout_.axis_of_real[real]) = mode.point[real];
-    proposals_[block].add(mean, mode.covariances[block]);
+    added = proposals_[block].add(mean, mode.covariances[block]) || added;
   }
+  return added;
 }
 
 /// Beliefs on loops are too sure of themselves to be trusted with dropping a mode.
@@ -59,18 +62,25 @@ std::unique_ptr<Round> Particles::run_round(std::uint64_t seed) const {
   return std::make_unique<Round>(setting_, std::move(clouds), mix_hash(seed, 1));
 }
 
-/// Messages put together the best pieces of different modes, and a climb from there may find a better one still.
+/// A draw may land by a mode that the survey missed, or put together the best pieces of several. Returns whether a
+/// climb from one found a new place for particles.
 bool Particles::recombine(Round& round) {
-  const Round::Choice choice = round.choose();
-  if (choice.log_weight == impossible) return false;
-  const double best_before = score_with_fields(best_mode());
+  constexpr double negligible = 6;
+  const int draws = setting_.reduction == Reduction::sum && layout_.block_count() == 1 ? 6 : 1;
+  bool found = false;
   Point point;
   std::vector<int> labels;
-  round.place(choice, point, labels);
-  if (!survey_.explore(std::move(point), labels) || score_with_fields(survey_.modes.back()) < best_before + 1)
-    return false;
-  add_bumps(survey_.modes.back());
-  return true;
+  for (int i = 0; i < draws; ++i) {
+    const Round::Choice choice = round.choose();
+    if (choice.log_weight == impossible) continue;
+    round.place(choice, point, labels);
+    if (!survey_.explore(point, labels)) continue;
+    const Mode& mode = survey_.modes.back();
+    const double gap = score_with_fields(best_mode()) - score_with_fields(mode);
+    // Along a ridge or a wall every climb ends somewhere else, which is no news.
+    if (gap == 0 || (mode.rounded && gap < negligible)) found = (add_bumps(mode) && mode.rounded) || found;
+  }
+  return found;
 }
 
 /// Returns the share of the particles that were effective, on average.

@@ -25,7 +25,7 @@ class Particles final : public Conditional {
  private:
   [[nodiscard]] double score_with_fields(const Mode& mode) const;
   Mode& best_mode();
-  void add_bumps(const Mode& mode);
+  bool add_bumps(const Mode& mode);
   void restore_large_modes();
   [[nodiscard]] std::unique_ptr<Round> run_round(std::uint64_t seed) const;
   bool recombine(Round& round);

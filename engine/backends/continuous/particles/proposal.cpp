@@ -60,10 +60,11 @@ Proposal::Bump Proposal::Bump::fitted_to(const Matrix& values, std::vector<doubl
   return {centre, spread * (1 - kept) + covariance * kept, mass};
 }
 
-void Proposal::add(const Matrix& mean, const Matrix& covariance) {
+bool Proposal::add(const Matrix& mean, const Matrix& covariance) {
   Bump fresh(mean, covariance, impossible);
-  if (std::none_of(bumps_.begin(), bumps_.end(), [&](const Bump& bump) { return bump.resembles(fresh); }))
-    bumps_.push_back(std::move(fresh));
+  if (std::any_of(bumps_.begin(), bumps_.end(), [&](const Bump& bump) { return bump.resembles(fresh); })) return false;
+  bumps_.push_back(std::move(fresh));
+  return true;
 }
 
 /// Partly by mass and partly even, since a small mode here may be the large one once the neighbours are better known.

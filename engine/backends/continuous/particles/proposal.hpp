@@ -16,8 +16,8 @@ struct Cloud {
 /// Where a node's particles are drawn from: a mixture of bumps that learns the shape of the node's belief.
 class Proposal {
  public:
-  /// Unless there is a bump like it.
-  void add(const Matrix& mean, const Matrix& covariance);
+  /// Returns false instead if there is a bump like it.
+  bool add(const Matrix& mean, const Matrix& covariance);
   /// Evenly spread within each bump, so that sums over the cloud are nearly as good as quadrature.
   [[nodiscard]] Cloud draw(int count, Draws& draws) const;
   /// One step of expectation maximisation, towards particles with these logarithms of probabilities.

@@ -43,7 +43,61 @@ void Survey::search(std::vector<int> labels, std::span<const OpenLabels> open, i
     Point point = scattered(attempt);
     if (scatter_.repair(objective_, point, repairs)) explore(std::move(point), labels);
   }
-  if (!modes.empty()) centre_angles();
+  if (modes.empty()) return;
+  scan_numbers();
+  search_between(starts);
+  centre_angles();
+  if (reduction == Reduction::max) {
+    objective_.set_labels(highest().labels);
+    check_tails(objective_, highest().point, reduction);
+  }
+}
+
+const Mode& Survey::highest() const {
+  return *std::max_element(modes.begin(), modes.end(), [](const Mode& a, const Mode& b) { return a.score < b.score; });
+}
+
+/// A narrow mode to which no slope leads is most likely at a number that its clique mentions. Scoring those is cheap.
+void Survey::scan_numbers() {
+  constexpr size_t most_trials = 512;
+  constexpr double promising = 20;
+  const Mode base = highest();
+  objective_.set_labels(base.labels);
+  for (size_t block = 0; block < blocks_.size(); ++block) {
+    for (int axis = 0; axis < std::ssize(blocks_[block]); ++axis) {
+      const int real = blocks_[block][axis];
+      const double low = objective_.score(base.point, incidence_[real]) - promising;
+      Point point = base.point;
+      for (const double number : scatter_.numbers_near(real, most_trials / blocks_.items().size())) {
+        const auto is_near = [&](const Mode& mode) {
+          return std::pow(number - mode.point[real], 2) < 2 * promising * mode.covariances[block](axis, axis);
+        };
+        point[real] = number;
+        if (std::none_of(modes.begin(), modes.end(), is_near) && objective_.score(point, incidence_[real]) > low)
+          explore(point, base.labels);
+      }
+    }
+  }
+}
+
+/// Where there are several modes there are often more, between them and just beyond.
+void Survey::search_between(int starts) {
+  constexpr double negligible = 10;
+  Draws& draws = scatter_.draws;
+  for (int attempt = 0, misses = 0; attempt < 2 * starts && misses < starts / 2; ++attempt) {
+    std::vector<const Mode*> large;
+    const double low = highest().score - negligible;
+    for (const Mode& mode : modes) {
+      if (mode.rounded && mode.score > low) large.push_back(&mode);
+    }
+    if (large.size() < 2 || !objective_.group.model.options.control.proceed()) return;
+    const size_t first = draws.below(large.size());
+    const Mode& other = *large[(first + 1 + draws.below(large.size() - 1)) % large.size()];
+    const double along = 1.5 * draws.uniform() - 0.5;
+    Point point = large[first]->point;
+    for (size_t real = 0; real < point.size(); ++real) point[real] = std::lerp(point[real], other.point[real], along);
+    misses = explore(std::move(point), std::vector(other.labels)) ? 0 : misses + 1;
+  }
 }
 
 bool Survey::explore(Point point, std::span<const int> labels) {
@@ -54,8 +108,8 @@ bool Survey::explore(Point point, std::span<const int> labels) {
   Peak peak = climb(objective_, std::move(point), most_iterations);
   if (group.quadratic && !(peak.converged && objective_.precision.is_firm()))
     group.diverges(objective_.precision.loose_variable());
-  if (modes.empty() || !std::equal(labels.begin(), labels.end(), modes[0].labels.begin()))
-    check_tails(objective_, peak.point, reduction_);
+  const bool has_new_labels = modes.empty() || !std::equal(labels.begin(), labels.end(), modes[0].labels.begin());
+  if (reduction_ == Reduction::sum && has_new_labels) check_tails(objective_, peak.point, reduction_);
   if (periods_.empty()) {
     periods_ = find_periods(objective_, peak.point);
     centres_ = peak.point;

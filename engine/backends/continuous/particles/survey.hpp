@@ -46,6 +46,9 @@ class Survey {
 
  private:
   Point scattered(int attempt);
+  [[nodiscard]] const Mode& highest() const;
+  void scan_numbers();
+  void search_between(int starts);
   void wrap(Point& point) const;
   void centre_angles();
   [[nodiscard]] bool is_known(const Peak& peak) const;
