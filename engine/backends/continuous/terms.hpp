@@ -29,6 +29,7 @@ class Terms {
   /// `labels` has one for each of the group's discrete variables.
   void set_labels(std::span<const int> labels) { set_labels(labels, all_members); }
   void set_labels(std::span<const int> labels, std::span<const int> members);
+  void copy_labels(const Terms& other) { labels_ = other.labels_; }
 
   double score(const Point& point) { return score(point, all_members); }
   double score(const Point& point, std::span<const int> members);

@@ -50,6 +50,11 @@ void add_scaled(std::span<double> to, std::span<const double> from, double scale
   for (size_t i = 0; i < from.size(); ++i) to[i] += scale * from[i];
 }
 
+int largest_in_size(std::span<const double> values) {
+  const auto smaller = [](double a, double b) { return std::abs(a) < std::abs(b); };
+  return static_cast<int>(std::max_element(values.begin(), values.end(), smaller) - values.begin());
+}
+
 std::optional<SquareRoot> square_root(const Matrix& symmetric, double least_pivot) {
   const int size = symmetric.rows();
   SquareRoot root{Matrix(size, size), Matrix::identity(size)};

@@ -38,6 +38,8 @@ class Matrix {
 
 double dot(std::span<const double> a, std::span<const double> b);
 inline double dot(const Matrix& a, const Matrix& b) { return dot(a.column(0), b.column(0)); }
+/// The position of the value that is furthest from 0.
+int largest_in_size(std::span<const double> values);
 /// to += scale * from
 void add_scaled(std::span<double> to, std::span<const double> from, double scale);
 

@@ -6,11 +6,6 @@
 namespace rsmap::continuous {
 namespace {
 
-int largest_in_size(std::span<const double> values) {
-  const auto smaller = [](double a, double b) { return std::abs(a) < std::abs(b); };
-  return static_cast<int>(std::max_element(values.begin(), values.end(), smaller) - values.begin());
-}
-
 /// Makes the columns orthonormal, or zero where they depend on earlier ones. Returns R, with before = after * R.
 Matrix orthonormalise(Matrix& columns, const Control& control) {
   Matrix triangle(columns.columns(), columns.columns());

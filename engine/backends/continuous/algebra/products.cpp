@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <vector>
 
 namespace rsmap::continuous {
 namespace {
@@ -31,7 +32,7 @@ using Pack = double __attribute__((vector_size(pack_size * sizeof(double))));
 
 }  // namespace
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 [[gnu::target_clones("avx2", "default")]]
 #endif
 void negated_product(double* out, size_t stride, View a, View b, int rows, int depth, int columns) {
@@ -43,12 +44,18 @@ void negated_product(double* out, size_t stride, View a, View b, int rows, int d
     }
     return;
   }
+  // The columns of `a` may lie pages apart, so a strip that will be read many times is gathered first.
+  const bool gathers = columns > 2 * product_columns;
+  std::vector<double> gathered(gathers ? static_cast<size_t>(tile_rows) * depth : 0);
   // The last tile in each direction overlaps the one before.
   for (int row = 0; row < rows; row += tile_rows) {
+    const int i = std::min(row, rows - tile_rows);
+    for (int k = 0; k < depth && gathers; ++k)
+      std::memcpy(&gathered[k * tile_rows], a.from(i, k).first, tile_rows * sizeof(double));
+    const View strip = gathers ? View{gathered.data(), 1, tile_rows} : a.from(i, 0);
     for (int column = 0; column < columns; column += product_columns) {
-      const int i = std::min(row, rows - tile_rows);
       const int j = std::min(column, columns - product_columns);
-      fill_tile(out + j * stride + i, stride, a.from(i, 0), b.from(0, j), depth);
+      fill_tile(out + j * stride + i, stride, strip, b.from(0, j), depth);
     }
   }
 }

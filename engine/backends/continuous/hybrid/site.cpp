@@ -1,7 +1,5 @@
 #include "backends/continuous/hybrid/site.hpp"
 
-#include <utility>
-
 namespace rsmap::continuous {
 
 std::optional<std::vector<Site>> find_sites(const Task& task) {
@@ -56,6 +54,34 @@ void Site::expand(Terms& terms, const Point& point, std::vector<int>& labels) {
   stand_in_ = cases_[held];
 }
 
+void Site::hold_likeliest(Terms& terms, std::vector<int>& labels) {
+  held = std::max_element(probabilities.begin(), probabilities.end()) - probabilities.begin();
+  table.write_labels(held, labels);
+  terms.set_labels(labels, members);
+}
+
+void Site::fall_asleep() {
+  const double own = table.scores[held];
+  for (double& score : table.scores) score -= own;
+  asleep = true;
+}
+
+double Site::doubt() const {
+  double total = 0;
+  for (size_t entry = 0; entry < probabilities.size(); ++entry) total += entry == held ? 0 : probabilities[entry];
+  return total;
+}
+
+void Site::add_excess(std::span<double> gradient, Precision& precision) const {
+  const Quadratic excess = Quadratic(stand_in_).add(cases_[held], -1);
+  for (int j = 0; j < std::ssize(reals); ++j) {
+    gradient[reals[j]] += excess.slope(j);
+    for (int i = j; i < std::ssize(reals); ++i) {
+      if (excess.precision(i, j) != 0) precision.entries[precision.slot(reals[i], reals[j])] += excess.precision(i, j);
+    }
+  }
+}
+
 bool Site::holds_a_constant() const {
   const Quadratic& own = cases_[held];
   for (int i = 0; i < own.slope.rows(); ++i) {
@@ -72,9 +98,10 @@ Quadratic Site::standardised(const Quadratic& quadratic) const {
   return result;
 }
 
-void Site::weigh(const Matrix& mean, const Matrix& covariance, Reduction reduction) {
+void Site::weigh(std::span<const double> means, const Matrix& covariance, Reduction reduction) {
   constexpr double adrift = 1e-10;
-  mean_ = mean;
+  mean_ = Matrix(covariance.rows(), 1);
+  for (int i = 0; i < mean_.rows(); ++i) mean_(i) = means[reals[i]];
   root_ = covariance_root(covariance);
   outcomes_.resize(cases_.size());
   for (size_t entry = 0; entry < cases_.size(); ++entry) {
@@ -82,9 +109,15 @@ void Site::weigh(const Matrix& mean, const Matrix& covariance, Reduction reducti
     score = impossible;
     if (cases_[entry].value == impossible) continue;
     const Quadratic change = standardised(Quadratic(cases_[entry]).add(stand_in_, -1));
-    const std::optional<SquareRoot> root = square_root(Matrix::identity(mean.rows()) + change.precision, adrift);
-    score = undefined;
-    if (!root) continue;
+    const Matrix precision = Matrix::identity(mean_.rows()) + change.precision;
+    const std::optional<SquareRoot> root = square_root(precision, adrift);
+    if (!root) {
+      score = undefined;
+      const Spectrum spectrum = spectrum_of(precision);
+      const auto weakest = std::min_element(spectrum.values.begin(), spectrum.values.end()) - spectrum.values.begin();
+      adrift_real = reals[largest_in_size((root_.lower * spectrum.vectors).column(static_cast<int>(weakest)))];
+      continue;
+    }
     Gaussian& outcome = outcomes_[entry];
     outcome.covariance = root->inverse();
     outcome.mean = outcome.covariance * change.slope;
@@ -134,19 +167,13 @@ double Site::match(double step) {
   return distance;
 }
 
-Moments Site::moments() const {
-  const Gaussian mixed = mixture();
-  const Matrix mean = mean_ + root_.lower * mixed.mean;
-  const Matrix covariance = root_.lower * mixed.covariance * root_.lower.transposed();
-  Moments result;
-  for (int i = 0; i < mean.rows(); ++i) {
-    result.mean.push_back(mean(i));
-    result.variance.push_back(covariance(i, i));
-  }
-  return result;
+void Site::widen(std::span<double> variances) const {
+  const Matrix covariance = root_.lower * mixture().covariance * root_.lower.transposed();
+  for (int i = 0; i < covariance.rows(); ++i) variances[reals[i]] = std::max(variances[reals[i]], covariance(i, i));
 }
 
 void Site::add_features(Terms& terms, Point& point, std::vector<int>& labels, std::span<double> totals) const {
+  if (asleep) return terms.add_features(point, members, 1, totals);
   const int size = mean_.rows();
   Matrix origin(size, 1);
   for (int i = 0; i < size; ++i) origin(i) = point[reals[i]];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/continuous/algebra/precision.hpp"
 #include "backends/continuous/hybrid/coupling.hpp"
 
 namespace rsmap::continuous {
@@ -12,19 +13,24 @@ class Site {
 
   /// Expands every case, and makes the held one the stand-in. Leaves the terms with the held case's labels.
   void expand(Terms& terms, const Point& point, std::vector<int>& labels);
+  void hold_likeliest(Terms& terms, std::vector<int>& labels);
   /// Given the group's Gaussian over these reals, works out what it would be with each case in place of the stand-in.
   /// The table gets the ratios of the integrals or peaks, and NaN for a case that leaves a real adrift.
-  void weigh(const Matrix& mean, const Matrix& covariance, Reduction reduction);
+  void weigh(std::span<const double> means, const Matrix& covariance, Reduction reduction);
   /// Moves the stand-in that far towards the one that gives the mixture's moments. Returns the whole distance.
   double match(double step);
+  /// Keeps the table as it is, but with the held case as the stand-in, and stops taking part.
+  void fall_asleep();
 
-  /// The mixture of the cases.
-  [[nodiscard]] Moments moments() const;
+  /// Raises the group's variances to those of the mixture of the cases.
+  void widen(std::span<double> variances) const;
   /// `point` is the point of expansion; it is borrowed, and given back as it was.
   void add_features(Terms& terms, Point& point, std::vector<int>& labels, std::span<double> totals) const;
   [[nodiscard]] bool holds_a_constant() const;
-  /// What the stand-in adds to the held case.
-  [[nodiscard]] Quadratic excess() const { return Quadratic(stand_in_).add(cases_[held], -1); }
+  /// The probability of the cases that are not held.
+  [[nodiscard]] double doubt() const;
+  /// Adds what the stand-in has beyond the held case.
+  void add_excess(std::span<double> gradient, Precision& precision) const;
 
   std::vector<int> members;
   std::vector<int> reals;
@@ -34,8 +40,9 @@ class Site {
   /// The case under which the group's peak is found.
   size_t held = 0;
   int changes_of_mind = 0;
-  /// To each label of its discrete variables.
-  std::vector<double> messages;
+  bool asleep = false;
+  /// To blame for a NaN in the table.
+  int adrift_real = 0;
 
  private:
   /// In units in which the group's Gaussian is the standard one.

@@ -52,9 +52,8 @@ int Expressions::add(Step step) {
 }
 
 int Expressions::call(std::string_view function, int a, int b) {
-  const std::span<const MathFunction> all = math_functions();
-  const auto found = std::find_if(all.begin(), all.end(), [&](const MathFunction& f) { return f.name == function; });
-  return add({b == Step::none ? Op::math1 : Op::math2, {a, b, Step::none}, static_cast<int>(found - all.begin())});
+  const bool is_unary = b == Step::none;
+  return add({is_unary ? Op::math1 : Op::math2, {a, b, Step::none}, find_math_function(function, is_unary ? 1 : 2)});
 }
 
 Tape Expressions::tape(std::span<const int> outputs) const {

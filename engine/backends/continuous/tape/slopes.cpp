@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "support/mistake.hpp"
+
 namespace rsmap::continuous {
 namespace {
 
@@ -43,37 +45,20 @@ bool is_among(std::string_view name, std::initializer_list<std::string_view> nam
 
 bool is_staircase(std::string_view name) { return is_among(name, {"floor", "ceil", "ceiling", "round", "trunc"}); }
 
-/// Central differences, for a math function that has no rule of its own.
-Slopes estimated(Symbol a, Symbol b, Symbol value) {
-  constexpr double relative_step = 1e-4;
-  const Step step = (*value.graph)[value.id];
-  const auto step_for = [](Symbol x) {
-    return (Symbol{x.graph, x.graph->add(Op::absolute, x.id)} + 1) * relative_step;
-  };
-  const Symbol ha = step_for(a);
-  const Symbol hb = step_for(b);
-  const auto at = [&](double i, double j) {
-    Step moved = step;
-    moved.inputs[0] = (a + ha * i).id;
-    if (step.op == Op::math2) moved.inputs[1] = (b + hb * j).id;
-    return Symbol{value.graph, value.graph->add(moved)};
-  };
-  return binary((at(1, 0) - at(-1, 0)) * (ha * 2).inverse(), (at(0, 1) - at(0, -1)) * (hb * 2).inverse(),
-                (at(1, 0) + at(-1, 0) - value * 2) * (ha * ha).inverse(),
-                (at(1, 1) + at(-1, -1) - at(1, -1) - at(-1, 1)) * (ha * hb * 4).inverse(),
-                (at(0, 1) + at(0, -1) - value * 2) * (hb * hb).inverse());
-}
+[[noreturn]] void refuse(std::string_view name) { fail("{}() of a REAL variable has no derivative", name); }
 
 Slopes of_unary_function(std::string_view name, Symbol a, Symbol value) {
-  if (is_staircase(name) || name == "sign") return unary(a.number(0), a.number(0));
+  if (is_staircase(name)) return unary(a.number(0), a.number(0));
   if (name == "exp") return unary(value, value);
   if (name == "sin") return unary(a.call("cos"), -value);
   if (name == "cos") return unary(-a.call("sin"), -value);
+  if (name == "sinh") return unary(a.call("cosh"), value);
+  if (name == "cosh") return unary(a.call("sinh"), value);
   if (name == "tan") return unary(value * value + 1, (value * value + 1) * value * 2);
   if (name == "tanh") return unary(-(value * value) + 1, (value * value + -1) * value * 2);
   if (name == "sqrt") return unary(value.inverse() * 0.5, (value * a).inverse() * -0.25);
-  if (is_among(name, {"ln", "log2", "log10"})) {
-    const double scale = name == "ln" ? 1 : name == "log2" ? std::numbers::log2e : std::numbers::log10e;
+  if (name == "ln" || name == "log10") {
+    const double scale = name == "ln" ? 1 : std::numbers::log10e;
     return unary(a.inverse() * scale, a.inverse() * a.inverse() * -scale);
   }
   if (name == "atan") {
@@ -84,12 +69,12 @@ Slopes of_unary_function(std::string_view name, Symbol a, Symbol value) {
     const Symbol slope = (-(a * a) + 1).call("sqrt").inverse() * (name == "asin" ? 1 : -1);
     return unary(slope, slope * slope * slope * a);
   }
-  return estimated(a, a, value);
+  refuse(name);
 }
 
 Slopes of_binary_function(std::string_view name, Symbol a, Symbol b, Symbol value) {
   if (name == "mod") return linear(a.number(1), (value - a) * b.inverse());
-  if (name == "round") return linear(a.number(0), a.number(0));
+
   if (name == "atan2") {
     const Symbol scale = (a * a + b * b).inverse();
     const Symbol by_a = b * scale;
@@ -101,7 +86,7 @@ Slopes of_binary_function(std::string_view name, Symbol a, Symbol b, Symbol valu
     const Symbol log = a.call("ln");
     return binary(b * lower, value * log, b * (b + -1) * a.power(b + -2), lower * (b * log + 1), value * log * log);
   }
-  return estimated(a, b, value);
+  refuse(name);
 }
 
 }  // namespace
@@ -144,7 +129,7 @@ Slopes slopes_of(Expressions& graph, int id) {
 bool is_rough(const Step& step) {
   // Staircases are left out: they wrap angles, and then jump only where the score is far below its peak.
   return step.op == Op::absolute || step.op == Op::minimum || step.op == Op::maximum || step.op == Op::less ||
-         step.op == Op::less_equal || step.op == Op::equal || function_name(step) == "sign";
+         step.op == Op::less_equal || step.op == Op::equal;
 }
 
 bool is_periodic(const Step& step) {
