@@ -2,7 +2,7 @@
 
 #include "backends/continuous/real_region.hpp"
 #include "backends/fft/fft_region.hpp"
-#include "backends/junction_tree/junction_tree_region.hpp"
+#include "backends/sampling/sampling_backends.hpp"
 
 namespace rsmap {
 namespace {
@@ -10,10 +10,12 @@ namespace {
 const std::vector<Backend>& backends() {
   static const std::vector<Backend> all{
       {.name = "exact", .exact = true},
-      junction_tree_backend(),
       gaussian_backend(),
       particles_backend(),
       fft_backend(),
+      {.name = "junction_tree", .exact = true, .eliminates = true},
+      gibbs_backend(),
+      mcsat_backend(),
   };
   return all;
 }
@@ -21,8 +23,10 @@ const std::vector<Backend>& backends() {
 }  // namespace
 
 const Backend* find_backend(std::string_view name) {
-  const int position = find_name(backend_names(), name);
-  return position < 0 ? nullptr : &backends()[position];
+  for (const Backend& backend : backends()) {
+    if (same_name(backend.name, name)) return &backend;
+  }
+  return nullptr;
 }
 
 Names backend_names() {

@@ -23,8 +23,12 @@ struct Backend {
   /// Whether each factor is a region of its own, rather than each connected group of them.
   bool factor_by_factor = false;
   /// Makes the region for a connected group of factors, or says why it cannot. The subgraph outlives the region.
-  /// Null leaves the factors to plain belief propagation.
+  /// Null leaves the factors to the engine's own regions.
   std::unique_ptr<Region> (*make_region)(const Subgraph&, const RegionRequest&) = nullptr;
+  /// Whether its regions are Samplers.
+  bool samples = false;
+  /// Whether each connected group is to have a junction tree.
+  bool eliminates = false;
 };
 
 /// Null if there is none of that name.

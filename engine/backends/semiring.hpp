@@ -12,8 +12,8 @@ struct LinearSum {
   static constexpr double one = 1;
   static double add(double a, double b) { return a + b; }
   static double multiply(double a, double b) { return a * b; }
-  /// Zero over zero is zero.
-  static double divide(double a, double b) { return b == 0 ? 0 : a / b; }
+  /// Zero over zero is zero. It has no branch, so that loops of it are vectorised.
+  static double divide(double a, double b) { return a / (b + (b == 0 ? 1 : 0)); }
   static double to_log(double value) { return std::log(value); }
   static double to_linear(double value) { return value; }
 };

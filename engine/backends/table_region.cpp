@@ -1,10 +1,8 @@
 #include "backends/table_region.hpp"
 
-#include <unordered_map>
-
 #include "backends/log_messages.hpp"
 #include "backends/schedule.hpp"
-#include "backends/semiring.hpp"
+#include "backends/table_forms.hpp"
 
 namespace rsmap {
 namespace {
@@ -28,20 +26,8 @@ class TableRegion final : public Region {
 
   void load(const Tables& tables, Reduction reduction) override {
     reduction_ = reduction;
-    scores_.clear();
-    linear_.clear();
-    table_at_.clear();
-    std::unordered_map<int, size_t> offsets;
-    std::vector<double> scratch;
-    for (const int table : graph_.tables) {
-      const auto [found, is_new] = offsets.try_emplace(table, scores_.size());
-      table_at_.push_back({found->second, tables.graph.table_size[table]});
-      if (!is_new) continue;
-      const std::span<const double> scores = tables.scores(table, scratch);
-      scores_.insert(scores_.end(), scores.begin(), scores.end());
-      linear_.resize(scores_.size());
-      exponentiate(scores, std::span(linear_).last(scores.size()));
-    }
+    tables_ = &tables;
+    forms_.load(graph_, tables);
   }
 
   void set_fields(std::span<const double> fields) override { fields_ = fields; }
@@ -91,10 +77,6 @@ class TableRegion final : public Region {
     int factor;
     int position;
   };
-  struct Stretch {
-    size_t offset;
-    size_t size;
-  };
   struct Scratch {
     std::vector<double> table;
     std::vector<double> fresh;
@@ -107,35 +89,12 @@ class TableRegion final : public Region {
     return {&all[first_entry_[edge]], first_entry_[edge + 1] - first_entry_[edge]};
   }
 
-  /// Sums every other variable out of the table, the outermost ones first.
   template <class Ring>
   void contract(const Edge& edge, std::span<double> result, std::vector<double>& work) {
-    std::vector<double>& incoming = Ring::logarithmic ? to_factor_ : to_factor_linear_;
-    const double* table = &(Ring::logarithmic ? scores_ : linear_)[table_at_[edge.factor].offset];
-    size_t size = table_at_[edge.factor].size;
-    if (work.size() < size) work.resize(size);
-    for (int position = 0; position < edge.position; ++position, table = work.data()) {
-      const std::span<const double> weights = message(incoming, edge.factor, position);
-      size /= weights.size();
-      for (size_t i = 0; i < size; ++i) work[i] = Ring::multiply(table[i], weights[0]);
-      for (size_t label = 1; label < weights.size(); ++label) {
-        for (size_t i = 0; i < size; ++i)
-          work[i] = Ring::add(work[i], Ring::multiply(table[label * size + i], weights[label]));
-      }
-    }
-    for (int position = std::ssize(graph_.scopes[edge.factor]) - 1; position > edge.position;
-         --position, table = work.data()) {
-      const std::span<const double> weights = message(incoming, edge.factor, position);
-      size /= weights.size();
-      for (size_t i = 0; i < size; ++i) {
-        double total = Ring::zero;
-        for (size_t label = 0; label < weights.size(); ++label) {
-          total = Ring::add(total, Ring::multiply(table[i * weights.size() + label], weights[label]));
-        }
-        work[i] = total;
-      }
-    }
-    std::transform(table, table + size, result.begin(), Ring::to_log);
+    std::vector<double>& all = Ring::logarithmic ? to_factor_ : to_factor_linear_;
+    const auto incoming = [&](int position) { return message(all, edge.factor, position); };
+    forms_.contract<Ring>(edge.factor, edge.position, incoming, result, work);
+    std::transform(result.begin(), result.end(), result.begin(), Ring::to_log);
   }
 
   void pull(const Edge& edge, std::span<double> result, std::vector<double>& work) {
@@ -164,7 +123,9 @@ class TableRegion final : public Region {
     const std::span<double> outgoing = message(to_factor_, edge.factor, edge.position);
     for (size_t label = 0; label < incoming.size(); ++label)
       outgoing[label] = scratch.product[label].without(incoming[label]);
-    const double shift = exponentiate(outgoing, message(to_factor_linear_, edge.factor, edge.position));
+    const double shift = reduction_ == Reduction::max
+                             ? largest(outgoing)
+                             : exponentiate(outgoing, message(to_factor_linear_, edge.factor, edge.position));
     for (double& entry : outgoing) entry = LogScale::divide(entry, shift);
     return shift;
   }
@@ -195,8 +156,8 @@ class TableRegion final : public Region {
   }
 
   void joint_scores(int factor, std::vector<double>& joint) {
-    const double* scores = &scores_[table_at_[factor].offset];
-    joint.assign(scores, scores + table_at_[factor].size);
+    const std::span<const double> scores = tables_->scores(graph_.tables[factor], joint);
+    if (scores.data() != joint.data()) joint.assign(scores.begin(), scores.end());
     size_t run = joint.size();
     for (size_t position = 0; position < graph_.scopes[factor].size(); ++position) {
       const std::span<const double> incoming = message(to_factor_, factor, position);
@@ -213,9 +174,8 @@ class TableRegion final : public Region {
   std::vector<double> to_variable_;
   std::vector<double> to_factor_;
   std::vector<double> to_factor_linear_;
-  std::vector<Stretch> table_at_;
-  std::vector<double> scores_;
-  std::vector<double> linear_;
+  const Tables* tables_ = nullptr;
+  TableForms forms_;
   std::span<const double> fields_;
   Reduction reduction_ = Reduction::sum;
 };

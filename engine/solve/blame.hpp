@@ -5,7 +5,9 @@
 namespace rsmap {
 
 struct Culprit {
-  const Cliques* cliques;
+  /// The template.
+  std::string_view name;
+  /// Of a large clique, only the first few.
   std::span<const int> variables;
 };
 

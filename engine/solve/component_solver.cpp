@@ -1,23 +1,15 @@
 #include "solve/component_solver.hpp"
 
 #include "backends/junction_tree/junction_tree.hpp"
-#include "backends/registry.hpp"
-#include "solve/local_search.hpp"
-#include "solve/propagation.hpp"
+#include "solve/best_worlds.hpp"
+#include "solve/memory.hpp"
+#include "solve/second_opinion.hpp"
+#include "solve/strategy.hpp"
+#include "solve/whole_sampler.hpp"
 #include "support/parallel.hpp"
 
 namespace rsmap {
 namespace {
-
-/// How many table entries count as cheap: about what belief propagation would spend, or the component's share of
-/// the allowance.
-double cheap_entries(const FactorGraph& graph, const Component& component, double allowance) {
-  constexpr double sweeps_worth = 50;
-  double own = 0;
-  for (int factor = component.first_factor; factor < component.end_factor; ++factor)
-    own += graph.table_size[graph.factor_table[factor]];
-  return std::max(sweeps_worth * own, allowance * component.size() / graph.variable_count());
-}
 
 Buffer<double> unary_fields(const Tables& tables, const Component& component) {
   constexpr size_t variables_per_task = 4096;
@@ -43,48 +35,102 @@ std::vector<World> best_labels(std::span<const double> scores, size_t count) {
 
 }  // namespace
 
-struct ComponentSolver::Machinery {
-  Subgraph graph;
-  std::optional<JunctionTree> tree;
-  std::unique_ptr<Propagation> propagation;
+/// The solver of a component that has factors.
+class ComponentSolver::Machinery {
+ public:
+  explicit Machinery(Problem problem) : problem_(std::move(problem)) { adopt(choose_strategy(problem_)); }
+
+  [[nodiscard]] bool is_exact() const { return tree_ || propagation_->layout().is_exact; }
+
+  Outcome marginals(const Tables& tables, std::span<const double> fields, std::span<double> probabilities,
+                    Expectations* expectations) {
+    Outcome outcome = attempt([&] {
+      if (tree_) return Outcome{.log_z = tree_->marginals(tables, fields, probabilities, expectations)};
+      Outcome found = propagation_->run(tables, fields, Reduction::sum, problem_.options.sweeps);
+      found.log_z = propagation_->finish(probabilities, expectations);
+      return found;
+    });
+    const bool is_own_choice = problem_.purpose == Purpose::marginals && problem_.options.method == Method::automatic;
+    if (is_own_choice && !is_exact() && outcome.log_z != impossible && has_exact_backends())
+      seek_second_opinion(problem_, tables, fields, probabilities, outcome);
+    return outcome;
+  }
+
+  /// Its log Z is 0, so that it can join that of marginals(), unless it proves a contradiction.
+  Outcome samples(const Tables& tables, std::span<const double> fields, int count, std::uint64_t stream,
+                  std::vector<World>& worlds) {
+    return attempt([&] {
+      if (tree_) {
+        Random random(problem_.options.seed, stream);
+        worlds = tree_->samples(tables, fields, count, random);
+        return Outcome{};
+      }
+      SamplerSettings settings = WholeSampler::usual_settings(problem_);
+      settings.stream = stream;
+      WholeSampler sampler(problem_, tables, fields, settings, false);
+      std::vector<double> unused(fields.size());
+      Outcome outcome = sampler.finish(unused);
+      if (outcome.log_z == impossible) return outcome;
+      worlds = sampler.draw(count);
+      outcome.log_z = 0;
+      return outcome;
+    });
+  }
+
+  Outcome best_worlds(const Tables& tables, std::span<const double> fields, int count, std::vector<World>& worlds) {
+    return attempt([&] {
+      return tree_ ? rank_worlds(problem_, *tree_, tables, fields, count, worlds)
+                   : search_best_worlds(problem_, *propagation_, tables, fields, count, worlds);
+    });
+  }
+
+ private:
+  void adopt(Strategy strategy) {
+    bytes_ = strategy.bytes;
+    tree_.reset();
+    if (strategy.elimination) {
+      tree_.emplace(problem_.graph, std::move(*strategy.elimination), problem_.options.control);
+    } else {
+      propagation_ = std::make_unique<Propagation>(problem_, std::move(strategy.layout));
+    }
+  }
+
+  template <class Work>
+  Outcome attempt(const Work& work) {
+    const auto turn = wait_for_memory(bytes_, problem_.options);
+    try {
+      return work();
+    } catch (const OutOfTime&) {
+      adopt(hurried_strategy(problem_));
+      Outcome outcome = work();
+      outcome.status = Status::not_converged;
+      return outcome;
+    }
+  }
+
+  /// Whether the answer's only fault can be belief propagation's, which leaves the engine free to try something else.
+  [[nodiscard]] bool has_exact_backends() const {
+    const std::vector<Group>& groups = propagation_->layout().groups;
+    return std::all_of(groups.begin(), groups.end(), [](const Group& group) { return group.backend->exact; });
+  }
+
+  Problem problem_;
+  double bytes_ = 0;
+  std::optional<JunctionTree> tree_;
+  std::unique_ptr<Propagation> propagation_;
 };
 
-ComponentSolver::ComponentSolver(const FactorGraph& graph, const Component& component, const SolveOptions& options)
+ComponentSolver::ComponentSolver(const FactorGraph& graph, const Component& component, const SolveOptions& options,
+                                 Purpose purpose)
     : graph_(graph), component_(component), options_(options) {
-  if (component.first_factor == component.end_factor) return;
-  machinery_ = std::make_unique<Machinery>(Machinery{Subgraph(graph, component)});
-  choose_method();
+  if (component.first_factor < component.end_factor)
+    machinery_ = std::make_unique<Machinery>(Problem(graph, component, options, purpose));
 }
 
 ComponentSolver::ComponentSolver(ComponentSolver&&) noexcept = default;
 ComponentSolver::~ComponentSolver() = default;
 
-void ComponentSolver::choose_method() {
-  const Subgraph& graph = machinery_->graph;
-  const auto backends = std::span(graph_.factor_backend).subspan(component_.first_factor, graph.factor_count());
-  const double affordable = options_.memory_bytes / sizeof(double);
-  std::optional<Elimination> elimination;
-  if (std::any_of(graph.tables.begin(), graph.tables.end(), FactorGraph::is_large)) {
-    // Only its own backend can take a large clique.
-  } else if (options_.method == Method::exact) {
-    elimination = plan_elimination(graph, graph.is_forest() ? -impossible : affordable);
-    if (!elimination) {
-      fail("exact inference on a component of {} variables does not fit in memory; use method = 'auto' or 'bp'",
-           graph.variable_count());
-    }
-  } else if (options_.method == Method::automatic) {
-    elimination = plan_elimination(
-        graph, graph.is_forest() ? -impossible
-                                 : std::min(affordable, cheap_entries(graph_, component_, options_.exact_allowance)));
-  }
-  if (elimination) {
-    machinery_->tree.emplace(graph, std::move(*elimination));
-  } else {
-    machinery_->propagation = std::make_unique<Propagation>(graph, backends, options_);
-  }
-}
-
-bool ComponentSolver::is_exact() const { return !machinery_ || machinery_->tree; }
+bool ComponentSolver::is_exact() const { return !machinery_ || machinery_->is_exact(); }
 
 void ComponentSolver::contradiction() const {
   throw Contradiction(
@@ -93,14 +139,11 @@ void ComponentSolver::contradiction() const {
 
 Outcome ComponentSolver::marginals(const Tables& tables, std::span<double> probabilities, Expectations* expectations) {
   Outcome outcome;
-  if (!machinery_) {
+  if (machinery_) {
+    outcome = machinery_->marginals(tables, unary_fields(tables, component_), probabilities, expectations);
+  } else {
     tables.unary_scores(component_.first, component_.end, probabilities);
     outcome.log_z = softmax(probabilities);
-  } else if (const Buffer<double> fields = unary_fields(tables, component_); machinery_->tree) {
-    outcome.log_z = machinery_->tree->marginals(tables, fields, probabilities, expectations);
-  } else {
-    outcome = machinery_->propagation->run(tables, fields, Reduction::sum);
-    outcome.log_z = machinery_->propagation->finish(probabilities, expectations);
   }
   if (outcome.log_z == impossible) contradiction();
   for (int variable = component_.first; expectations && variable < component_.end; ++variable) {
@@ -111,32 +154,29 @@ Outcome ComponentSolver::marginals(const Tables& tables, std::span<double> proba
   return outcome;
 }
 
+Outcome ComponentSolver::samples(const Tables& tables, int count, std::span<double> probabilities,
+                                 std::vector<World>& worlds) {
+  Outcome outcome = marginals(tables, probabilities, nullptr);
+  const Buffer<double> fields = unary_fields(tables, component_);
+  if (machinery_) {
+    const Outcome drawn = machinery_->samples(tables, fields, count, component_.first, worlds);
+    if (drawn.log_z == impossible) contradiction();
+    outcome.include(drawn);
+    return outcome;
+  }
+  Random random(options_.seed, component_.first);
+  while (std::ssize(worlds) < count) {
+    const int label = random.choose(probabilities, 1);
+    worlds.push_back({fields[label], {label}});
+  }
+  return outcome;
+}
+
 Outcome ComponentSolver::best_worlds(const Tables& tables, int count, std::vector<World>& worlds) {
   const Buffer<double> fields = unary_fields(tables, component_);
-  Outcome outcome;
-  if (!machinery_) {
-    worlds = best_labels(fields, count);
-    outcome.log_z = log_sum(fields);
-  } else if (const Subgraph& graph = machinery_->graph; machinery_->tree || graph.is_forest()) {
-    // On a forest max-product is the junction tree, which can also trace its way back through ties.
-    if (!machinery_->tree) machinery_->tree.emplace(graph, plan_elimination(graph, -impossible).value());
-    worlds = machinery_->tree->best_worlds(tables, fields, count);
-    outcome.log_z = machinery_->tree->marginals(tables, fields, {}, nullptr);
-  } else {
-    outcome = machinery_->propagation->run(tables, fields, Reduction::max);
-    std::vector<double> beliefs(fields.size());
-    machinery_->propagation->log_beliefs(beliefs);
-    for (int variable = 0; variable < graph.variable_count(); ++variable) {
-      if (largest(graph.of(variable, beliefs)) == impossible) contradiction();
-    }
-    worlds = search_worlds(graph, tables, fields, beliefs, count, options_.seed);
-    if (worlds.empty()) {
-      fail(
-          "found no world that meets the hard constraints in a component of {} variables, though there may be one; "
-          "method = 'exact' settles it",
-          graph.variable_count());
-    }
-  }
+  if (!machinery_) worlds = best_labels(fields, count);
+  const Outcome outcome =
+      machinery_ ? machinery_->best_worlds(tables, fields, count, worlds) : Outcome{.log_z = log_sum(fields)};
   if (worlds.empty()) contradiction();
   return outcome;
 }

@@ -17,21 +17,23 @@ struct Contradiction : std::exception {
 /// Answers questions about one connected component, exactly if that is cheap. It may be asked again under new weights.
 class ComponentSolver {
  public:
-  /// The arguments must outlive the solver.
-  ComponentSolver(const FactorGraph& graph, const Component& component, const SolveOptions& options);
+  /// The arguments must outlive the solver. best_worlds() needs that purpose, and the others need another.
+  ComponentSolver(const FactorGraph& graph, const Component& component, const SolveOptions& options,
+                  Purpose purpose = Purpose::learning);
   ComponentSolver(ComponentSolver&&) noexcept;
   ~ComponentSolver();
 
   [[nodiscard]] bool is_exact() const;
   /// `probabilities` has a place for each label of the component.
   Outcome marginals(const Tables& tables, std::span<double> probabilities, Expectations* expectations);
+  /// The marginals, and `count` draws.
+  Outcome samples(const Tables& tables, int count, std::span<double> probabilities, std::vector<World>& worlds);
   /// At least one world and at most `count`, best first.
   Outcome best_worlds(const Tables& tables, int count, std::vector<World>& worlds);
 
  private:
-  struct Machinery;
+  class Machinery;
 
-  void choose_method();
   [[noreturn]] void contradiction() const;
 
   const FactorGraph& graph_;

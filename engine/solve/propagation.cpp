@@ -1,27 +1,23 @@
 #include "solve/propagation.hpp"
 
-#include <map>
 #include <utility>
 
-#include "backends/semiring.hpp"
+#include "backends/junction_tree/junction_tree_region.hpp"
 #include "backends/table_region.hpp"
 
 namespace rsmap {
 
-const Subgraph& Propagation::add_part(std::span<const int> factors) {
-  Part& part = parts_.emplace_back();
-  if (std::ssize(factors) == graph_.factor_count()) return graph_;
-  part.graph.emplace(graph_, factors);
-  part.fields.resize(part.graph->label_count());
-  part.messages.resize(part.graph->label_count());
-  return *part.graph;
+const Subgraph& Propagation::plain_part(std::span<const int> factors) {
+  const Subgraph& graph = problem_.graph;
+  return std::ssize(factors) == graph.factor_count() ? graph : plain_parts_.emplace_back(graph, factors);
 }
 
 /// A region pads every message to its widest, so a few variables with many labels get a region of their own.
-void Propagation::add_pairwise_parts(std::span<const int> factors) {
+void Propagation::add_pairwise_regions(std::span<const int> factors) {
+  const Subgraph& graph = problem_.graph;
   const auto width = [&](int factor) {
     return pairwise::padded_width(
-        std::max(graph_.cardinality(graph_.scopes[factor][0]), graph_.cardinality(graph_.scopes[factor][1])));
+        std::max(graph.cardinality(graph.scopes[factor][0]), graph.cardinality(graph.scopes[factor][1])));
   };
   std::vector<int> left(factors.begin(), factors.end());
   while (!left.empty()) {
@@ -36,173 +32,149 @@ void Propagation::add_pairwise_parts(std::span<const int> factors) {
     const auto taken = !wasteful ? left.begin() : std::stable_partition(left.begin(), left.end(), [&](int factor) {
       return 2 * width(factor) < widest;
     });
-    auto region = std::make_unique<pairwise::PairwiseRegion>(add_part({taken, left.end()}));
-    parts_.back().pairwise = region.get();
-    parts_.back().region = std::move(region);
+    const Subgraph& part = plain_part({taken, left.end()});
+    auto region = std::make_unique<pairwise::PairwiseRegion>(part);
+    pairwise_.push_back(region.get());
+    exchange_->add(part, std::move(region), false);
     left.erase(taken, left.end());
   }
 }
 
-void Propagation::add_backend_parts(std::span<const int> factors, const RegionRequest& request) {
-  const Backend& backend = *find_backend(request.use.choice->name);
-  const auto add = [&](std::span<const int> members) {
-    const Subgraph& graph = add_part(members);
-    parts_.back().region = backend.make_region(graph, request);
-  };
-  if (backend.factor_by_factor) {
-    for (const int& factor : factors) add({&factor, 1});
-    return;
-  }
-  const Lists<int> groups = Subgraph(graph_, factors).connected_parts();
-  for (size_t group = 0; group < groups.size(); ++group) {
-    std::vector<int> members;
-    for (const int member : groups[group]) members.push_back(factors[member]);
-    add(members);
-  }
-}
-
-void Propagation::divide(const Tables& tables, bool checks_ranges) {
-  parts_.clear();
+void Propagation::make_regions(const Tables& tables, bool checks_ranges) {
+  const Subgraph& graph = problem_.graph;
+  exchange_.emplace(graph);
+  plain_parts_.clear();
+  pairwise_.clear();
+  others_.clear();
+  samplers_.clear();
   std::vector<int> pairs;
-  std::vector<int> others;
-  std::map<int, std::vector<int>> named;
-  std::vector<bool> has_regions;
-  for (const BackendUse& use : tables.graph.backends)
-    has_regions.push_back(find_backend(use.choice->name)->make_region);
-  for (int factor = 0; factor < graph_.factor_count(); ++factor) {
-    if (backends_[factor] != FactorGraph::automatic && has_regions[backends_[factor]]) {
-      named[backends_[factor]].push_back(factor);
-      continue;
-    }
+  std::vector<int> rest;
+  std::vector<double> scratch;
+  for (const int factor : layout_.plain) {
     const bool suits_floats =
-        graph_.scopes[factor].size() == 2 &&
-        (!checks_ranges || pairwise::score_range(tables, graph_.tables[factor], scratch_) <= pairwise::max_range);
-    (suits_floats ? pairs : others).push_back(factor);
+        graph.scopes[factor].size() == 2 &&
+        (!checks_ranges || pairwise::score_range(tables, graph.tables[factor], scratch) <= pairwise::max_range);
+    (suits_floats ? pairs : rest).push_back(factor);
   }
-  add_pairwise_parts(pairs);
-  if (!others.empty()) {
-    const Subgraph& graph = add_part(others);
-    parts_.back().region = make_table_region(graph);
+  add_pairwise_regions(pairs);
+  const auto add = [&](const Subgraph& part, std::unique_ptr<Region> region, bool samples) {
+    others_.push_back(region.get());
+    if (samples) samplers_.push_back(static_cast<Sampler*>(region.get()));
+    exchange_->add(part, std::move(region), samples);
+  };
+  if (!rest.empty()) {
+    const Subgraph& part = plain_part(rest);
+    add(part, make_table_region(part), false);
   }
-  for (const auto& [backend, factors] : named)
-    add_backend_parts(factors, {tables.graph, tables.graph.backends[backend], options_});
+  for (const Group& group : layout_.groups) {
+    const Subgraph& part = group.graph ? *group.graph : graph;
+    add(part,
+        group.elimination ? make_junction_tree_region(part, *group.elimination, problem_.options.control)
+                          : group.backend->make_region(part, {problem_.whole, group.use, problem_.options}),
+        group.backend->samples);
+  }
+  exchange_->arrange(layout_.is_exact);
 }
 
 bool Propagation::load(const Tables& tables, Reduction reduction) {
-  for (Part& part : parts_) {
-    if (!part.pairwise) part.region->load(tables, reduction);
-    if (part.pairwise && !part.pairwise->try_load(tables, reduction)) return false;
+  for (pairwise::PairwiseRegion* region : pairwise_) {
+    if (!region->try_load(tables, reduction)) return false;
   }
+  for (Region* region : others_) region->load(tables, reduction);
   return true;
 }
 
-void Propagation::refresh_totals() {
-  totals_.assign(fields_.size(), {});
-  for (size_t label = 0; label < fields_.size(); ++label) totals_[label].multiply(fields_[label]);
-  for (const Part& part : parts_) {
-    const double* message = part.messages.data();
-    for (const int variable : part.graph->outer_variable) {
-      for (LogProduct& total : graph_.of(variable, totals_)) total.multiply(*message++);
-    }
+Outcome Propagation::settle(int most_sweeps) {
+  const SolveOptions& options = problem_.options;
+  if (layout_.is_exact) {
+    constexpr double rounding = 1e-12;
+    const int sweeps = exchange_->is_single() ? 1 : 2;
+    for (int sweep = 0; sweep < sweeps; ++sweep) exchange_->sweep({.stillness = rounding});
+    return {Status::exact, sweeps, std::nullopt};
   }
-}
-
-void Propagation::give_fields(Part& part) {
-  size_t label = 0;
-  for (const int variable : part.graph->outer_variable) {
-    for (const LogProduct& total : graph_.of(variable, totals_)) {
-      part.fields[label] = total.without(part.messages[label]);
-      ++label;
-    }
-  }
-  part.region->set_fields(part.fields);
-}
-
-double Propagation::exchange(Part& part, double damping) {
-  give_fields(part);
-  double change = part.region->update(damping);
-  scratch_.resize(part.fields.size());
-  part.region->log_beliefs(scratch_);
-  for (int variable = 0; variable < part.graph->variable_count(); ++variable) {
-    const std::span<double> fresh = part.graph->of(variable, scratch_);
-    const std::span<const double> field = part.graph->of(variable, part.fields);
-    const std::span<double> stored = part.graph->of(variable, part.messages);
-    const std::span<LogProduct> totals = graph_.of(part.graph->outer_variable[variable], totals_);
-    belief_.assign(fresh.begin(), fresh.end());
-    normalise_log_message(belief_);
-    for (size_t label = 0; label < fresh.size(); ++label) fresh[label] = LogScale::divide(fresh[label], field[label]);
-    normalise_log_message(fresh);
-    for (size_t label = 0; label < fresh.size(); ++label) {
-      if (field[label] == impossible) continue;  // the region was not asked about this label
-      change = std::max(change, message_change(stored[label], fresh[label], belief_[label]));
-      totals[label].divide(stored[label]);
-      stored[label] = damped(stored[label], fresh[label], damping);
-      totals[label].multiply(stored[label]);
-    }
-  }
-  return change;
-}
-
-double Propagation::sweep(double damping) {
-  if (parts_.size() == 1) return parts_[0].region->update(damping);
-  refresh_totals();
-  double change = 0;
-  // Back and forth, so that news crosses a chain of regions in either direction.
-  backwards_ = !backwards_;
-  for (size_t i = 0; i < parts_.size(); ++i)
-    change = std::max(change, exchange(parts_[backwards_ ? parts_.size() - 1 - i : i], damping));
-  return change;
-}
-
-Outcome Propagation::run(const Tables& tables, std::span<const double> fields, Reduction reduction) {
-  // Ranges are checked only once one has proved too wide, which spares the usual case a pass over every table.
-  if (parts_.empty()) divide(tables, false);
-  if (!load(tables, reduction)) {
-    divide(tables, true);
-    load(tables, reduction);
-  }
-  fields_ = fields;
-  if (parts_.size() == 1) parts_[0].region->set_fields(fields);
-
+  // Unless told how much to damp, it damps harder each time that a stretch of sweeps makes no headway.
   constexpr int patience = 20;
-  constexpr double fallback_damping = 0.5;
-  double damping = options_.damping.value_or(0);
+  constexpr double most_damping = 0.875;
+  Exchange::Pass pass{options.damping.value_or(0), options.tolerance / 4};
   double earlier_change = -impossible;
   Outcome outcome{Status::not_converged, 0, std::nullopt};
-  while (outcome.sweeps < options_.sweeps) {
-    const double change = sweep(damping);
-    outcome.status = change <= options_.tolerance ? Status::converged : Status::not_converged;
-    if (++outcome.sweeps % patience == 0 && !options_.damping && std::exchange(earlier_change, change) < 1.25 * change)
-      damping = fallback_damping;
-    if (change < options_.tolerance) break;
+  for (int next_review = patience; outcome.sweeps < most_sweeps;) {
+    const double change = exchange_->sweep(pass);
+    outcome.status = change <= options.tolerance ? Status::converged : Status::not_converged;
+    if (++outcome.sweeps == next_review && !options.damping) {
+      if (std::exchange(earlier_change, change) < 1.25 * change)
+        pass.damping = std::min(most_damping, (1 + pass.damping) / 2);
+      next_review += static_cast<int>(patience / std::pow(1 - pass.damping, 2));
+    }
+    if (change < options.tolerance || exchange_->is_contradicted()) break;
     const auto describe = [&] { return fmt::format("sweep {}, largest change {:.2g}", outcome.sweeps, change); };
-    if (!options_.control.proceed(describe)) break;
+    if (!options.control.proceed(describe)) break;
   }
   return outcome;
 }
 
-void Propagation::log_beliefs(std::span<double> beliefs) {
-  if (parts_.size() == 1) return parts_[0].region->log_beliefs(beliefs);
-  std::transform(totals_.begin(), totals_.end(), beliefs.begin(),
-                 [](const LogProduct& total) { return total.value(); });
+/// A sampler's messages never settle. So each batch of samples is followed by settling the other regions, and the
+/// scatter of the beliefs from batch to batch measures the error wherever it has spread. The answer comes from the
+/// average of the messages.
+Outcome Propagation::sample(int most_sweeps) {
+  constexpr int sweeps_per_batch = 20;
+  const Subgraph& graph = problem_.graph;
+  const bool alone = exchange_->is_single();
+  const auto in_time = [&] { return problem_.options.control.proceed(); };
+  const auto run_batch = [&] {
+    exchange_->sweep({.samplers = true});
+    if (!alone) settle(std::min(most_sweeps, sweeps_per_batch));
+  };
+  if (!alone) settle(std::min(most_sweeps, sweeps_per_batch));
+  const int warming_batches = Sampler::warming_batches * (alone ? 1 : 3);
+  for (int batch = 0; batch < warming_batches && (batch == 0 || in_time()); ++batch) run_batch();
+
+  for (Sampler* sampler : samplers_) sampler->start_measuring();
+  Tally tally;
+  std::vector<double> beliefs(alone ? 0 : graph.label_count());
+  for (int batch = 0; batch < Sampler::batches && (batch == 0 || in_time()); ++batch) {
+    run_batch();
+    if (alone) continue;
+    exchange_->log_beliefs(beliefs);
+    for (int variable = 0; variable < graph.variable_count(); ++variable) softmax(graph.of(variable, beliefs));
+    tally.add(beliefs, 1);
+  }
+  if (exchange_->is_contradicted()) return {};
+  bool sound = in_time();
+  for (Sampler* sampler : samplers_) sampler->conclude();
+  exchange_->sweep({.samplers = true});
+  sound = (alone || settle(most_sweeps).status == Status::converged) && sound;
+
+  Outcome outcome{Status::sampled, 0, std::nullopt};
+  double error = 0;
+  for (size_t label = 0; label < beliefs.size(); ++label)
+    error = std::max(error, std::sqrt(tally.variance_of_mean(label)));
+  for (const Sampler* sampler : samplers_) {
+    const SamplingReport report = sampler->report();
+    error = std::max(error, report.largest_error);
+    outcome.sweeps = std::max(outcome.sweeps, report.samples);
+    sound = sound && report.chains_agree;
+  }
+  outcome.sampling_error = error;
+  if (!sound) outcome.status = Status::not_converged;
+  return outcome;
 }
 
-double Propagation::finish(std::span<double> probabilities, Expectations* expectations) {
-  if (parts_.size() == 1) return parts_[0].region->finish(probabilities, expectations);
-  // The Bethe estimate: each region's log Z, less what its variables have already counted.
-  log_beliefs(probabilities);
-  std::vector<double> own(graph_.variable_count());
-  for (int variable = 0; variable < graph_.variable_count(); ++variable)
-    own[variable] = softmax(graph_.of(variable, probabilities));
-  double log_z = std::accumulate(own.begin(), own.end(), 0.0);
-  for (Part& part : parts_) {
-    if (log_z == impossible) break;
-    give_fields(part);
-    scratch_.resize(part.fields.size());
-    log_z += part.region->finish(scratch_, expectations);
-    for (const int variable : part.graph->outer_variable) log_z -= own[variable];
+Outcome Propagation::run(const Tables& tables, std::span<const double> fields, Reduction reduction, int most_sweeps) {
+  // Ranges are checked only once one has proved too wide, which spares the usual case a pass over every table.
+  if (!exchange_) make_regions(tables, false);
+  if (!load(tables, reduction)) {
+    make_regions(tables, true);
+    load(tables, reduction);
   }
-  return log_z;
+  exchange_->start(fields);
+  return samplers_.empty() ? settle(most_sweeps) : sample(most_sweeps);
+}
+
+std::optional<double> Propagation::finish(std::span<double> probabilities, Expectations* expectations) {
+  if (exchange_->is_contradicted()) return impossible;
+  const double log_z = exchange_->finish(probabilities, expectations);
+  return std::isnan(log_z) ? std::nullopt : std::optional(log_z);
 }
 
 }  // namespace rsmap

@@ -34,6 +34,9 @@ struct SolveOptions {
   [[nodiscard]] double effort() const { return exact_allowance / usual_allowance; }
 };
 
+/// What a component is solved for. Learning asks again and again, and needs answers that vary smoothly.
+enum class Purpose { marginals, learning, best_worlds };
+
 /// From best to worst.
 enum class Status { exact, converged, sampled, not_converged };
 

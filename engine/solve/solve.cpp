@@ -3,6 +3,7 @@
 #include <queue>
 
 #include "solve/component_solver.hpp"
+#include "solve/memory.hpp"
 #include "support/log_math.hpp"
 #include "support/parallel.hpp"
 
@@ -11,44 +12,56 @@ namespace {
 
 /// Calls solve_one(index, solver) for each component, on all threads.
 template <class SolveOne>
-Outcome solve_components(const FactorGraph& graph, const SolveOptions& options, const SolveOne& solve_one) {
+Outcome solve_components(const FactorGraph& graph, const SolveOptions& options, Purpose purpose,
+                         const SolveOne& solve_one) {
   const size_t count = graph.components.size();
   const size_t grain = std::clamp<size_t>(count / 64, 1, 1024);
   std::vector<Outcome> outcomes(count / grain + 1);
   constexpr int least_worth_threads = 1000;
-  parallel_ranges(count,
-                  graph.variable_count() < least_worth_threads && graph.factor_table.size() < least_worth_threads
-                      ? count + 1
-                      : grain,
-                  [&](size_t begin, size_t end) {
-                    for (size_t index = begin; index < end; ++index) {
-                      ComponentSolver solver(graph, graph.components[index], options);
-                      outcomes[begin / grain].include(solve_one(index, solver));
-                    }
-                  });
+  const bool is_small = graph.variable_count() < least_worth_threads && graph.factor_table.size() < least_worth_threads;
+  parallel_ranges(count, is_small ? count + 1 : grain, [&](size_t begin, size_t end) {
+    options.control.proceed([&] { return fmt::format("component {} of {}", begin + 1, count); });
+    for (size_t index = begin; index < end; ++index) {
+      ComponentSolver solver(graph, graph.components[index], options, purpose);
+      outcomes[begin / grain].include(solve_one(index, solver));
+    }
+  });
   Outcome total;
   for (const Outcome& outcome : outcomes) total.include(outcome);
   return total;
 }
 
-Solution find_marginals(const Tables& tables, const SolveOptions& options) {
+void place(const FactorGraph& graph, size_t component, const World& part, World& whole) {
+  for (size_t i = 0; i < part.labels.size(); ++i)
+    whole.labels[graph.network_variable[graph.components[component].first + i]] = part.labels[i];
+}
+
+/// And that many samples.
+Solution find_marginals(const Tables& tables, const Evidence& evidence, int sample_count, const SolveOptions& options) {
   const FactorGraph& graph = tables.graph;
   Solution solution{.probabilities = Buffer<double>(graph.first_label.back())};
-  solution.outcome = solve_components(graph, options, [&](size_t index, ComponentSolver& solver) {
+  if (sample_count > 0) solution.worlds.assign(sample_count, {0, evidence});
+  std::vector<std::vector<double>> scores(sample_count > 0 ? graph.components.size() : 0);
+  solution.outcome = solve_components(graph, options, Purpose::marginals, [&](size_t index, ComponentSolver& solver) {
     const Component& component = graph.components[index];
     double* const all = solution.probabilities.data();
-    return solver.marginals(tables, {all + graph.first_label[component.first], all + graph.first_label[component.end]},
-                            nullptr);
+    const std::span probabilities(all + graph.first_label[component.first], all + graph.first_label[component.end]);
+    if (sample_count == 0) return solver.marginals(tables, probabilities, nullptr);
+    std::vector<World> parts;
+    const Outcome outcome = solver.samples(tables, sample_count, probabilities, parts);
+    for (int sample = 0; sample < sample_count; ++sample) {
+      place(graph, index, parts[sample], solution.worlds[sample]);
+      scores[index].push_back(parts[sample].score);
+    }
+    return outcome;
   });
+  for (const std::vector<double>& part : scores) {
+    for (int sample = 0; sample < sample_count; ++sample) solution.worlds[sample].score += part[sample];
+  }
   solution.first_label.resize(graph.network.cardinality.size());
   for (int variable = 0; variable < graph.variable_count(); ++variable)
     solution.first_label[graph.network_variable[variable]] = graph.first_label[variable];
   return solution;
-}
-
-void place(const FactorGraph& graph, size_t component, const World& part, World& whole) {
-  for (size_t i = 0; i < part.labels.size(); ++i)
-    whole.labels[graph.network_variable[graph.components[component].first + i]] = part.labels[i];
 }
 
 /// Extends `worlds`, which holds the best, with the best combinations of the components' own rankings.
@@ -85,7 +98,7 @@ Solution find_best_worlds(const Tables& tables, const Evidence& evidence, int co
   const FactorGraph& graph = tables.graph;
   Solution solution{.worlds = {{0, evidence}}};
   std::vector<std::vector<World>> rankings(graph.components.size());
-  solution.outcome = solve_components(graph, options, [&](size_t index, ComponentSolver& solver) {
+  solution.outcome = solve_components(graph, options, Purpose::best_worlds, [&](size_t index, ComponentSolver& solver) {
     return solver.best_worlds(tables, count, rankings[index]);
   });
   for (size_t component = 0; component < rankings.size(); ++component) {
@@ -100,14 +113,19 @@ Solution find_best_worlds(const Tables& tables, const Evidence& evidence, int co
 
 Solution solve(const Network& network, Weights weights, const Conditioning& given, const Question& question,
                const SolveOptions& options) {
-  if (question.kind == Question::Kind::samples || options.method >= Method::gibbs) fail("there is no sampler yet");
+  // Each world is held twice: in pieces, one for each component, and whole.
+  const double world_bytes = 2.0 * sizeof(int) * question.world_count * static_cast<double>(given.evidence.size());
+  if (question.world_count > 1)
+    check_memory(world_bytes, options, fmt::format("a list of {} worlds", question.world_count));
   const FactorGraph graph(network, given);
   const Tables tables(graph, weights);
-  const double constant = tables.constant(question.kind == Question::Kind::marginals ? Reduction::sum : Reduction::max);
+  const bool maximises = question.kind == Question::Kind::best_worlds;
+  const double constant = tables.constant(maximises ? Reduction::max : Reduction::sum);
   if (constant == impossible) throw Contradiction({});
-  Solution solution = question.kind == Question::Kind::marginals
-                          ? find_marginals(tables, options)
-                          : find_best_worlds(tables, given.evidence, question.world_count, options);
+  Solution solution =
+      maximises ? find_best_worlds(tables, given.evidence, question.world_count, options)
+                : find_marginals(tables, given.evidence,
+                                 question.kind == Question::Kind::samples ? question.world_count : 0, options);
   solution.outcome.include({.log_z = constant});
   for (World& world : solution.worlds) world.score += constant;
   return solution;

@@ -88,7 +88,7 @@ void run_solver(const Options& options, const Unrolled& unrolled, const std::fun
     with_threads(static_cast<int>(options.integer("threads", 0).value_or(0)), work);
   } catch (const Contradiction& contradiction) {
     const Culprit culprit = find_culprit(unrolled.network, unrolled.cells.evidence(), contradiction.suspects);
-    throw ContradictionError(culprit.cliques->name, unrolled.cells.describe(culprit.variables));
+    throw ContradictionError(culprit.name, unrolled.cells.describe(culprit.variables));
   } catch (const RealFailure& failure) {
     word(failure, unrolled);
   }

@@ -1,112 +1,12 @@
 #include "backends/junction_tree/elimination.hpp"
 
 #include <algorithm>
-#include <queue>
 
+#include "backends/junction_tree/eliminator.hpp"
 #include "backends/schedule.hpp"
 
 namespace rsmap {
 namespace {
-
-/// Beyond this many neighbours no table could be stored, so a variable is not even costed.
-constexpr size_t max_neighbours = 64;
-
-/// The graph of which variables share a table, as elimination changes it.
-class Eliminator {
- public:
-  explicit Eliminator(const Subgraph& graph)
-      : graph_(graph),
-        neighbours_(graph.variable_count()),
-        degree_(graph.variable_count()),
-        gone_(graph.variable_count()) {
-    for (int factor = 0; factor < graph.factor_count(); ++factor) {
-      for (const int a : graph.scopes[factor]) {
-        for (const int b : graph.scopes[factor]) {
-          if (a != b) neighbours_[a].push_back(b);
-        }
-      }
-    }
-    for (int variable = 0; variable < graph.variable_count(); ++variable) {
-      std::vector<int>& list = neighbours_[variable];
-      std::sort(list.begin(), list.end());
-      list.erase(std::unique(list.begin(), list.end()), list.end());
-      degree_[variable] = list.size();
-    }
-  }
-
-  /// Always takes the variable that joins the fewest new pairs, weighted by their labels.
-  std::optional<Elimination> least_fill(double most_entries) {
-    using Candidate = std::pair<Cost, int>;
-    std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> queue;
-    std::vector<Cost> costs(graph_.variable_count());
-    const auto offer = [&](int variable) {
-      costs[variable] = cost(variable);
-      if (degree_[variable] <= max_neighbours) queue.emplace(costs[variable], variable);
-    };
-    for (int variable = 0; variable < graph_.variable_count(); ++variable) offer(variable);
-    for (; !queue.empty() && result_.entries <= most_entries;) {
-      const auto [offered, variable] = queue.top();
-      queue.pop();
-      if (gone_[variable] || offered != costs[variable]) continue;
-      eliminate(variable);
-      for (const int neighbour : neighbours_[variable]) offer(neighbour);
-    }
-    if (std::ssize(result_.order) < graph_.variable_count() || result_.entries > most_entries) return std::nullopt;
-    return std::move(result_);
-  }
-
- private:
-  /// The new pairs, then the size of the table.
-  using Cost = std::pair<double, double>;
-
-  /// Departed neighbours are dropped only here, so that a hub is not rewritten for each of its leaves.
-  const std::vector<int>& remaining_neighbours(int variable) {
-    std::erase_if(neighbours_[variable], [&](int neighbour) { return gone_[neighbour]; });
-    return neighbours_[variable];
-  }
-
-  [[nodiscard]] bool joined(int a, int b) const {
-    return std::binary_search(neighbours_[a].begin(), neighbours_[a].end(), b);
-  }
-
-  double table_size(int variable) {
-    double size = graph_.cardinality(variable);
-    for (const int neighbour : remaining_neighbours(variable)) size *= graph_.cardinality(neighbour);
-    return size;
-  }
-
-  Cost cost(int variable) {
-    if (degree_[variable] > max_neighbours) return {-1, -1};
-    const std::vector<int>& list = remaining_neighbours(variable);
-    double fill = 0;
-    for (size_t i = 0; i < list.size(); ++i) {
-      for (size_t j = 0; j < i; ++j)
-        fill += joined(list[i], list[j]) ? 0 : graph_.cardinality(list[i]) * double(graph_.cardinality(list[j]));
-    }
-    return {fill, table_size(variable)};
-  }
-
-  void eliminate(int variable) {
-    result_.entries += table_size(variable);
-    result_.order.push_back(variable);
-    result_.separators.add(neighbours_[variable]);
-    gone_[variable] = true;
-    for (const int a : neighbours_[variable]) {
-      --degree_[a];
-      for (const int b : neighbours_[variable]) {
-        if (a == b || joined(a, b)) continue;
-        neighbours_[a].insert(std::lower_bound(neighbours_[a].begin(), neighbours_[a].end(), b), b);
-        ++degree_[a];
-      }
-    }
-  }
-
-  const Subgraph& graph_;
-  std::vector<std::vector<int>> neighbours_;
-  std::vector<size_t> degree_;
-  std::vector<bool> gone_;
-  Elimination result_;
-};
 
 /// From the leaves in: a variable's separator is what is left of the one factor that leads to the root.
 Elimination peel_forest(const Subgraph& graph) {
@@ -116,26 +16,107 @@ Elimination peel_forest(const Subgraph& graph) {
   std::vector<bool> gone(graph.variable_count());
   for (const int variable : result.order) {
     gone[variable] = true;
-    double size = graph.cardinality(variable);
     for (const int factor : incidence[variable]) {
       for (const int neighbour : graph.scopes[factor]) {
-        if (gone[neighbour]) continue;
-        result.separators.push(neighbour);
-        size *= graph.cardinality(neighbour);
+        if (!gone[neighbour]) result.separators.push(neighbour);
       }
     }
-    result.separators.close();
-    result.entries += size;
+    result.close_step(graph);
   }
   return result;
 }
 
+/// At least `count` variables, if as many are connected to the centre, the nearest first.
+std::vector<int> variables_around(const Subgraph& graph, const Lists<int>& incidence, int centre, size_t count) {
+  std::vector<int> found{centre};
+  std::vector<bool> reached(graph.variable_count());
+  reached[centre] = true;
+  for (size_t next = 0; next < found.size() && found.size() < count; ++next) {
+    for (const int factor : incidence[found[next]]) {
+      for (const int variable : graph.scopes[factor]) {
+        if (!reached[variable]) found.push_back(variable);
+        reached[variable] = true;
+      }
+    }
+  }
+  return found;
+}
+
+/// Tries orders for as long as that is cheap beside the inference itself.
+std::optional<Elimination> search_orders(const Subgraph& graph, EliminationLimits limits, const Control& control,
+                                         int most_attempts) {
+  constexpr double share_for_search = 0.1;
+  constexpr double greatest_gain = 512;  // an order further off than this will not be brought within the limits
+  constexpr double most_work = 3e8;
+  const double most_entries = std::min(limits.entries, 16 * limits.bytes);
+  const Eliminator start(graph, control);
+  std::optional<Elimination> best;
+  double least_entries = most_entries * greatest_gain;
+  bool has_hope = false;
+  double work = 0;
+  for (int attempt = 0; attempt < most_attempts; ++attempt) {
+    Eliminator eliminator = start;
+    std::optional<Elimination> found;
+    const double bound = best ? best->entries : least_entries;
+    if (attempt % 8 == 1) {
+      const Lists<int> incidence = graph.incidence();
+      const size_t all = graph.variable_count();
+      const int edge = variables_around(graph, incidence, attempt == 1 ? 0 : Random(attempt).below(all), all).back();
+      found = eliminator.sweep(bound, variables_around(graph, incidence, edge, all));
+    } else {
+      found = eliminator.least_fill(bound, attempt);
+    }
+    work += eliminator.work();
+    if (found) {
+      has_hope = true;
+      least_entries = std::min(least_entries, std::max(found->entries, most_entries));
+      if (found->entries <= limits.entries && found->bytes() <= limits.bytes) best = std::move(found);
+    }
+    const double worth = std::min(most_work, share_for_search * (best ? best->entries : most_entries));
+    if (attempt == 0 && !best) continue;
+    if (!has_hope || work > worth || !control.proceed()) break;
+  }
+  return best;
+}
+
+/// Whether some small part is already too dear. That spares a large, tangled graph a long search in vain.
+bool has_tangled_part(const Subgraph& graph, EliminationLimits limits, const Control& control) {
+  constexpr size_t least_part = 2048;
+  const size_t all = graph.variable_count();
+  if (all < 2 * least_part) return false;
+  const Lists<int> incidence = graph.incidence();
+  for (size_t size = least_part; size <= std::max(least_part, all / 8); size *= 4) {
+    std::vector<int> factors;
+    for (const int variable : variables_around(graph, incidence, Random(size).below(all), size))
+      factors.insert(factors.end(), incidence[variable].begin(), incidence[variable].end());
+    std::sort(factors.begin(), factors.end());
+    factors.erase(std::unique(factors.begin(), factors.end()), factors.end());
+    if (!search_orders(Subgraph(graph, factors), limits, control, 2)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
-std::optional<Elimination> plan_elimination(const Subgraph& graph, double most_entries) {
-  std::optional<Elimination> result =
-      graph.is_forest() ? peel_forest(graph) : Eliminator(graph).least_fill(most_entries);
-  if (!result || result->entries > most_entries) return std::nullopt;
+void Elimination::close_step(const Subgraph& graph) {
+  separators.close();
+  const size_t step = separators.size() - 1;
+  double size = 1;
+  for (const int variable : separators[step]) size *= graph.cardinality(variable);
+  entries += size * graph.cardinality(order[step]);
+  message_entries += size;
+  largest_message = std::max(largest_message, size);
+}
+
+std::optional<Elimination> plan_elimination(const Subgraph& graph, EliminationLimits limits, const Control& control) {
+  constexpr int most_attempts = 2000;
+  std::optional<Elimination> result;
+  if (graph.is_forest()) {
+    result = peel_forest(graph);
+  } else if (!has_tangled_part(graph, limits, control)) {
+    result = search_orders(graph, limits, control, most_attempts);
+  }
+  if (!result || result->bytes() > limits.bytes) return std::nullopt;
   std::vector<int> step_of(graph.variable_count());
   for (int step = 0; step < graph.variable_count(); ++step) step_of[result->order[step]] = step;
   for (int step = 0; step < graph.variable_count(); ++step) {

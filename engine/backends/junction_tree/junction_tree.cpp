@@ -1,103 +1,96 @@
 #include "backends/junction_tree/junction_tree.hpp"
 
-#include <cfenv>
-
 #include "backends/junction_tree/calibration.hpp"
 
 namespace rsmap {
 namespace {
 
-/// Plain products are several times faster than logarithms, and the processor says when they were not good enough.
-void forget_range_errors() { std::feclearexcept(FE_UNDERFLOW | FE_OVERFLOW); }
-bool stayed_in_range(const Calibration<LinearSum>& run) {
-  return !run.lost_entries() && std::fetestexcept(FE_UNDERFLOW | FE_OVERFLOW) == 0;
-}
-
-template <class Ring>
-void calibrate(Calibration<Ring>&& run, std::span<double> beliefs) {
-  if (run.collect() == impossible) return std::fill(beliefs.begin(), beliefs.end(), impossible);
-  run.distribute(beliefs, nullptr);
+/// Calls use(run, log Z) after the way up. It works in plain products, unless they lose digits or `use` returns false.
+template <class Use>
+void with_sums(const JunctionTree& tree, const Tables& tables, std::span<const double> fields, const Use& use) {
+  {
+    Calibration<LinearSum> run(tree, tables, fields);
+    const double log_z = run.collect();
+    if (run.stayed_in_range() && use(run, log_z)) return;
+  }
+  Calibration<LogSum> run(tree, tables, fields);
+  use(run, run.collect());
 }
 
 }  // namespace
 
-JunctionTree::JunctionTree(const Subgraph& graph, Elimination elimination)
-    : graph_(graph), elimination_(std::move(elimination)) {
-  std::vector<int> bucket_of(bucket_count());
-  first_entry_.reserve(bucket_count() + 1);
-  for (int bucket = 0; bucket < bucket_count(); ++bucket) {
+JunctionTree::JunctionTree(const Subgraph& graph, Elimination elimination, const Control& control)
+    : graph_(graph), control_(control), elimination_(std::move(elimination)) {
+  const int buckets = graph.variable_count();
+  std::vector<int> bucket_of(buckets);
+  first_entry_.reserve(buckets + 1);
+  for (int bucket = 0; bucket < buckets; ++bucket) {
     bucket_of[elimination_.order[bucket]] = bucket;
     size_t size = 1;
     for (const int variable : elimination_.separators[bucket]) size *= graph.cardinality(variable);
     first_entry_.push_back(first_entry_.back() + size);
   }
-  inputs_ = Lists<Input>::grouped(bucket_count(), [&](const auto& add) {
+  // In each bucket the factors come first.
+  inputs_ = Lists<Input>::grouped(buckets, [&](const auto& add) {
     for (int factor = 0; factor < graph.factor_count(); ++factor) {
-      int first = bucket_count();
+      int first = buckets;
       for (const int variable : graph.scopes[factor]) first = std::min(first, bucket_of[variable]);
       add(first, {true, factor});
     }
-    for (int bucket = 0; bucket < bucket_count(); ++bucket) {
+    for (int bucket = 0; bucket < buckets; ++bucket) {
       if (!elimination_.separators[bucket].empty()) add(bucket_of[elimination_.separators[bucket][0]], {false, bucket});
     }
   });
-  walks_.reserve(inputs_.items().size(), 2 * graph.factor_count());
-  for (int bucket = 0; bucket < bucket_count(); ++bucket) {
-    for (const Input& input : inputs_[bucket]) add_walk(bucket, scope_of(input));
-  }
-}
-
-void JunctionTree::add_walk(int bucket, std::span<const int> scope) {
-  if (scope.size() == 1) return walks_.close();
-  const auto loop_over = [&](int variable) {
-    size_t stride = 0;
-    for (const int other : scope) stride = other == variable ? 1 : stride * graph_.cardinality(other);
-    return Loop{static_cast<size_t>(graph_.cardinality(variable)), stride};
-  };
-  Loop open = loop_over(elimination_.order[bucket]);
-  for (const int variable : elimination_.separators[bucket]) {
-    const Loop inner = loop_over(variable);
-    const bool continues = open.stride == inner.stride * inner.count;
-    if (!continues) walks_.push(open);
-    open = {continues ? open.count * inner.count : inner.count, inner.stride};
-  }
-  walks_.push(open);
-  walks_.close();
 }
 
 double JunctionTree::marginals(const Tables& tables, std::span<const double> fields, std::span<double> probabilities,
                                Expectations* expectations) const {
-  {
-    forget_range_errors();
-    Calibration<LinearSum> run(*this, tables, fields);
-    const double log_z = run.collect();
-    if (stayed_in_range(run)) {
-      // On the way down the entries are probabilities, so what underflows there does not matter.
-      if (log_z != impossible && !probabilities.empty()) run.distribute(probabilities, expectations);
-      return log_z;
-    }
-  }
-  Calibration<LogSum> run(*this, tables, fields);
-  const double log_z = run.collect();
-  if (log_z == impossible || probabilities.empty()) return log_z;
-  run.distribute(probabilities, expectations);
-  std::transform(probabilities.begin(), probabilities.end(), probabilities.begin(), LogSum::to_linear);
-  return log_z;
+  double result = impossible;
+  with_sums(*this, tables, fields, [&]<class Ring>(Calibration<Ring>& run, double log_z) {
+    result = log_z;
+    if (log_z == impossible || probabilities.empty()) return true;
+    // On the way down the entries are probabilities, so what underflows there does not matter.
+    run.distribute(probabilities, expectations);
+    std::transform(probabilities.begin(), probabilities.end(), probabilities.begin(), Ring::to_linear);
+    return true;
+  });
+  return result;
 }
 
 void JunctionTree::log_beliefs(const Tables& tables, std::span<const double> fields, Reduction reduction,
                                std::span<double> beliefs) const {
-  if (reduction == Reduction::max) return calibrate(Calibration<LogMax>(*this, tables, fields), beliefs);
-  {
-    forget_range_errors();
-    Calibration<LinearSum> run(*this, tables, fields);
-    if (run.collect() != impossible) {
-      run.distribute(beliefs, nullptr);
-      std::transform(beliefs.begin(), beliefs.end(), beliefs.begin(), LinearSum::to_log);
-      if (stayed_in_range(run)) return;
+  const auto spread = [&]<class Ring>(Calibration<Ring>& run, double total) {
+    std::fill(beliefs.begin(), beliefs.end(), Ring::zero);
+    if (total != impossible) run.distribute(beliefs, nullptr);
+    std::transform(beliefs.begin(), beliefs.end(), beliefs.begin(), Ring::to_log);
+    return run.stayed_in_range();
+  };
+  if (reduction == Reduction::sum) return with_sums(*this, tables, fields, spread);
+  Calibration<LogMax> run(*this, tables, fields);
+  spread(run, run.collect());
+}
+
+std::vector<World> JunctionTree::samples(const Tables& tables, std::span<const double> fields, int count,
+                                         Random& random) const {
+  constexpr size_t draws_per_check = size_t{1} << 16U;
+  std::vector<World> worlds(count, {0, std::vector<int>(graph_.variable_count())});
+  with_sums(*this, tables, fields, [&](auto& run, double /*log_z*/) {
+    std::vector<double> scores;
+    std::vector<double> own;
+    size_t draws = 0;
+    for (int bucket = graph_.variable_count() - 1; bucket >= 0; --bucket) {
+      run.visit(bucket);
+      for (World& world : worlds) {
+        run.score_labels(world.labels, scores, own);
+        softmax(scores);
+        world.score += own[world.labels[elimination_.order[bucket]] = random.choose(scores, 1)];
+        // Fewer samples than were asked for would be no answer, so this heeds an interruption but not the timeout.
+        if (++draws % draws_per_check == 0) control_.proceed([] { return "drawing samples"; });
+      }
     }
-  }
-  calibrate(Calibration<LogSum>(*this, tables, fields), beliefs);
+    return true;
+  });
+  return worlds;
 }
 
 }  // namespace rsmap

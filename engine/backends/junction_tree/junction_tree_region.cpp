@@ -7,7 +7,8 @@ namespace {
 
 class JunctionTreeRegion final : public Region {
  public:
-  JunctionTreeRegion(const Subgraph& graph, Elimination elimination) : tree_(graph, std::move(elimination)) {}
+  JunctionTreeRegion(const Subgraph& graph, Elimination elimination, const Control& control)
+      : tree_(graph, std::move(elimination), control) {}
 
   void load(const Tables& tables, Reduction reduction) override {
     tables_ = &tables;
@@ -27,17 +28,11 @@ class JunctionTreeRegion final : public Region {
   Reduction reduction_ = Reduction::sum;
 };
 
-std::unique_ptr<Region> make_region(const Subgraph& graph, const RegionRequest& request) {
-  std::optional<Elimination> elimination = plan_elimination(graph, request.options.memory_bytes / sizeof(double));
-  if (!elimination) {
-    fail("junction_tree cannot take template {}: a group of {} variables is too densely linked to fit in memory",
-         *request.use.template_name, graph.variable_count());
-  }
-  return std::make_unique<JunctionTreeRegion>(graph, std::move(*elimination));
-}
-
 }  // namespace
 
-Backend junction_tree_backend() { return {.name = "junction_tree", .exact = true, .make_region = make_region}; }
+std::unique_ptr<Region> make_junction_tree_region(const Subgraph& graph, Elimination elimination,
+                                                  const Control& control) {
+  return std::make_unique<JunctionTreeRegion>(graph, std::move(elimination), control);
+}
 
 }  // namespace rsmap

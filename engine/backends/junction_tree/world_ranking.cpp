@@ -3,23 +3,25 @@
 #include "backends/junction_tree/calibration.hpp"
 
 namespace rsmap {
+namespace {
 
 /// The k best worlds, after Lawler. Labels are chosen from the last bucket to the first, and the messages say exactly
 /// what each choice gives up. Every other world follows some ranked one down to a bucket, departs from it there, and
 /// then chooses greedily.
 class WorldRanking {
  public:
-  WorldRanking(const JunctionTree& tree, const Tables& tables, std::span<const double> fields)
-      : tree_(tree), graph_(tree.graph_), tables_(tables), fields_(fields), run_(tree, tables, fields) {}
+  WorldRanking(const JunctionTree& tree, const Tables& tables, std::span<const double> fields, const Control& control)
+      : tree_(tree), control_(control), run_(tree, tables, fields) {}
 
   std::vector<World> rank(size_t count) {
     const double best = run_.collect();
     if (best == impossible) return {};
-    complete({best, std::vector<int>(graph_.variable_count())}, tree_.bucket_count(), count);
+    complete({best, std::vector<int>(tree_.graph().variable_count())}, tree_.graph().variable_count(), count);
     while (worlds_.size() < count && !departures_.empty()) {
+      control_.proceed([&] { return fmt::format("world {} of {}", worlds_.size(), count); });
       const Departure next = departures_.extract(departures_.begin()).value();
       World world{-next.loss, worlds_[next.from].labels};
-      world.labels[tree_.elimination_.order[next.bucket]] = next.label;
+      world.labels[tree_.elimination().order[next.bucket]] = next.label;
       complete(std::move(world), next.bucket, count);
     }
     return std::move(worlds_);
@@ -40,9 +42,10 @@ class WorldRanking {
   void complete(World world, int end, size_t count) {
     const size_t wanted = count - worlds_.size() - 1;
     for (int bucket = end - 1; bucket >= 0; --bucket) {
-      score_labels(bucket, world.labels);
+      run_.visit(bucket);
+      run_.score_labels(world.labels, scores_, scratch_);
       const int best = static_cast<int>(std::max_element(scores_.begin(), scores_.end()) - scores_.begin());
-      world.labels[tree_.elimination_.order[bucket]] = best;
+      world.labels[tree_.elimination().order[bucket]] = best;
       for (int label = 0; wanted > 0 && label < std::ssize(scores_); ++label) {
         if (label == best || scores_[label] == impossible) continue;
         const Departure departure{scores_[best] - scores_[label] - world.score, worlds_.size(), bucket, label};
@@ -53,26 +56,8 @@ class WorldRanking {
     worlds_.push_back(std::move(world));
   }
 
-  void score_labels(int bucket, const std::vector<int>& labels) {
-    const int own = tree_.elimination_.order[bucket];
-    scores_.assign(graph_.of(own, fields_).begin(), graph_.of(own, fields_).end());
-    for (const JunctionTree::Input& input : tree_.inputs_[bucket]) {
-      const std::span<const double> table =
-          input.is_factor ? tables_.scores(graph_.tables[input.index], scratch_) : run_.message(input.index);
-      size_t offset = 0;
-      size_t stride = 0;
-      for (const int variable : tree_.scope_of(input)) {
-        offset = offset * graph_.cardinality(variable) + (variable == own ? 0 : labels[variable]);
-        stride = variable == own ? 1 : stride * graph_.cardinality(variable);
-      }
-      for (size_t label = 0; label < scores_.size(); ++label) scores_[label] += table[offset + label * stride];
-    }
-  }
-
   const JunctionTree& tree_;
-  const Subgraph& graph_;
-  const Tables& tables_;
-  std::span<const double> fields_;
+  const Control& control_;
   Calibration<LogMax> run_;
   std::vector<World> worlds_;
   std::set<Departure> departures_;
@@ -80,8 +65,10 @@ class WorldRanking {
   std::vector<double> scratch_;
 };
 
+}  // namespace
+
 std::vector<World> JunctionTree::best_worlds(const Tables& tables, std::span<const double> fields, int count) const {
-  return WorldRanking(*this, tables, fields).rank(count);
+  return WorldRanking(*this, tables, fields, control_).rank(count);
 }
 
 }  // namespace rsmap
