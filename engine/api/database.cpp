@@ -36,9 +36,22 @@ std::shared_ptr<const std::string> own_text(const Script& script) {
   return std::make_shared<const std::string>(script.text);
 }
 
+/// SQLite answers an interrupted write by rolling back the caller's whole transaction, so such a write runs to its end.
+int should_stop(void* state) {
+  const Session& session = *static_cast<const Session*>(state);
+  if (!session.interrupted || session.depth == 0) return 0;
+  sqlite3* handle = session.connection.handle();
+  for (sqlite3_stmt* query = sqlite3_next_stmt(handle, nullptr); query; query = sqlite3_next_stmt(handle, query)) {
+    if (sqlite3_stmt_busy(query) && !sqlite3_stmt_readonly(query)) return sqlite3_get_autocommit(handle);
+  }
+  return 1;
+}
+
 }  // namespace
 
 Database::Database(const std::string& path) : session_(std::make_unique<Session>(*this, path)) {
+  constexpr int steps_between_checks = 100000;
+  sqlite3_progress_handler(session_->connection.handle(), steps_between_checks, should_stop, session_.get());
   register_internal_functions(session_->connection);
   register_functions(session_->connection);
   add_reader(csv_reader());
@@ -121,7 +134,7 @@ void Database::on_progress(std::function<void(const std::string&)> handler) {
 
 void Database::interrupt() noexcept {
   session_->interrupted = true;
-  sqlite3_interrupt(session_->connection.handle());
+  if (session_->depth == 0) sqlite3_interrupt(session_->connection.handle());
 }
 
 void Database::warn(const std::string& message) const {

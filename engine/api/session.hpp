@@ -18,7 +18,7 @@ struct Session {
   std::function<void(const std::string&)> on_progress;
   std::atomic<bool> interrupted = false;
   /// How many scripts and statements are under way, one inside another.
-  int depth = 0;
+  std::atomic<int> depth = 0;
 };
 
 /// Marks a script or statement as under way. An interruption lasts until the outermost has ended.

@@ -267,9 +267,10 @@ Formula Lowering::by_sqlite(const Node& node, Op op) {
     }
     result.arguments.push_back(lower(child));
     const std::string collation = resolver_.comparing(child).collation;
-    const std::string collate = collation.empty() ? "" : " COLLATE " + quote_name(collation);
+    const bool compares = node.kind == Kind::call && find_name({"min", "max", "nullif"}, node.content()) >= 0;
+    const std::string collate = collation.empty() || !compares ? "" : " COLLATE " + quote_name(collation);
     parameterised.children.push_back(
-        {.text = child.text, .replacement = fmt::format("(?{}{})", result.arguments.size(), collate)});
+        {.text = child.text, .replacement = fmt::format(" ?{}{} ", result.arguments.size(), collate)});
   }
   result.sql = parameterised.sql();
   return result;

@@ -52,8 +52,11 @@ void Datum::pack(std::string& packed) const {
 
 int order(const Datum& left, const Datum& right) {
   const auto sign = [](auto a, auto b) { return a < b ? -1 : b < a ? 1 : 0; };
-  const auto exact = [](const Datum& x) { return x.type == Datum::Type::integer ? static_cast<long double>(x.integer) : x.real; };
-  if (left.type != right.type) return left.is_number() && right.is_number() ? sign(exact(left), exact(right)) : sign(left.type, right.type);
+  const auto exact = [](const Datum& x) {
+    return x.type == Datum::Type::integer ? static_cast<long double>(x.integer) : x.real;
+  };
+  if (left.type != right.type)
+    return left.is_number() && right.is_number() ? sign(exact(left), exact(right)) : sign(left.type, right.type);
   if (left.type == Datum::Type::integer) return sign(left.integer, right.integer);
   if (left.type == Datum::Type::real) return sign(left.real, right.real);
   return left.is_null() ? 0 : left.bytes().compare(right.bytes());

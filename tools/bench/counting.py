@@ -4,6 +4,7 @@ import math
 import time
 
 import numpy as np
+
 from common import sql
 
 GROUP_SIZE = 50_000

@@ -33,7 +33,9 @@ def model(labels: int, pairs: str) -> str:
     if pairs in ("dense", "feature"):
         names = ("bias", "length") if pairs == "feature" else ("bias",)
         weights += [("pairs", [a, b], name) for a in range(labels) for b in range(labels) for name in names]
-    rows = ", ".join(f"('grid', '{t}', '{json.dumps(row)}', '{name}', {draw.uniform(-1, 1)})" for t, row, name in weights)
+    rows = ", ".join(
+        f"('grid', '{t}', '{json.dumps(row)}', '{name}', {draw.uniform(-1, 1)})" for t, row, name in weights
+    )
     return f"""
         CREATE OR REPLACE DOMAIN labels AS ({", ".join(map(str, range(labels)))});
         CREATE OR REPLACE VARIABLE node.label IN labels;

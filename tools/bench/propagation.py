@@ -38,7 +38,7 @@ def run() -> dict[str, float]:
         floor = figures[f"floor_{labels}"] = max(rate[labels] for rate in floors)
         for pairs in grids.PAIRS:
             one, two = rates(labels, pairs)
-            print(f"{labels:2} labels, {pairs:13} {one:6.1f} M/s, {one / floor:4.2f} x floor; two threads {two / one:4.2f} x")
+            print(f"{labels:2} {pairs:13} {one:6.1f} M/s, {one / floor:.2f} x floor; two threads {two / one:.2f} x")
             figures[f"{pairs}_{labels}"] = one
             figures[f"{pairs}_{labels}_over_floor"] = one / floor
             figures[f"{pairs}_{labels}_two_thread_gain"] = two / one

@@ -219,7 +219,7 @@ class Sender {
   /// `count` consecutive messages through one table, each entry of which is then loaded only once.
   template <size_t count>
   HWY_INLINE void by_sender(const float* table, const float* cavities, float* out) const {
-    constexpr size_t vectors = (fixed_width > 0 ? fixed_width : 16) / lanes;
+    constexpr size_t vectors = (fixed_width + (fixed_width == 0 ? 16 : 0)) / lanes;
     // With few sums, odd and even rows get their own, to keep enough multiplications in flight.
     constexpr size_t ways = count * vectors < 6 ? 2 : 1;
     const size_t rows = fixed_width == 4 || fixed_width == 8 ? fixed_width : labels_;
