@@ -40,20 +40,21 @@ TEST_CASE_FIXTURE(OfficeFiles, "a turned building has the same places") {
                  "4 rooms, 1 hallway, 4 doors"));
 }
 
-TEST_CASE_FIXTURE(OfficeFiles, "a database holds many maps, and only the same file or name replaces one") {
+TEST_CASE_FIXTURE(OfficeFiles, "a database holds many maps, and only --name replaces one") {
   rows("CREATE TABLE notes AS SELECT 'mine' AS note");
   map();
   fs::create_directory(path("upstairs"));
   write("upstairs/office.yaml", "image: ../office.png\nresolution: 0.05\norigin: [0, 0, 0]\n");
   CHECK(contains(rsmap({"map", "upstairs/office.yaml", "-o", "map.db"}).out, "map 2 'office-2'"));
   const std::string upstairs = rows("SELECT * FROM inferred_place WHERE map_id = 2");
-  CHECK(contains(map().out, "map 1 'office'"));
+  CHECK(contains(map({"--name", "office"}).out, "map 1 'office'"));
   CHECK(contains(map({"--name", "Bob's \"floor\""}).out, "map 3"));
   CHECK(rows("SELECT map_id, count(*) FROM inferred_place GROUP BY 1") == "1,5\n2,5\n3,5\n");
   CHECK(rows("SELECT * FROM inferred_place WHERE map_id = 2") == upstairs);
   CHECK(rows("SELECT count(*) FROM inferred_region") == rows("SELECT count(*) FROM region"));
   CHECK(rows("SELECT count(*) FROM pragma_foreign_key_check") == "0\n");
   CHECK(rows("SELECT * FROM notes") == "mine\n");
+  CHECK(contains(map().out, "map 4 'office-3'"));
 }
 
 TEST_CASE_FIXTURE(OfficeFiles, "a failed run changes no file") {
@@ -97,7 +98,8 @@ TEST_CASE_FIXTURE(OfficeFiles, "IMPORT stores primitives and infers nothing") {
   CHECK(rows("SELECT name, (SELECT count(*) > 3 FROM passage), (SELECT count(*) FROM place) FROM map") ==
         "ground,1,0\n");
   map({"--name", "ground"});
-  rows("IMPORT 'office.yaml' INTO ground");
+  CHECK(contains(rsmap({"sql", "map.db", "-c", "IMPORT 'office.yaml' INTO ground"}).err, "replace = 1"));
+  rows("IMPORT 'office.yaml' INTO ground WITH (replace = 1)");
   CHECK(rows("SELECT count(*) FROM inferred_place") == "0\n");
 }
 

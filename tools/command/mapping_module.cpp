@@ -26,6 +26,6 @@ Result read_sensor_file(Database& database, const Import& request) {
 
 int run_map(int argc, char** argv) { return entry_point<int(int, char**)>("rsmap_map_main")(argc, argv); }
 
-Reader lazy_sensor_reader() { return {{".yaml", ".yml", ".png", ".pgm"}, {"resolution"}, read_sensor_file}; }
+Reader lazy_sensor_reader() { return {{".yaml", ".yml", ".png", ".pgm"}, {"resolution", "replace"}, read_sensor_file}; }
 
 }  // namespace rsmap::command

@@ -29,10 +29,8 @@ void refuse_overwriting(const Request& request, const fs::path& image) {
   }
 }
 
-/// Mapping a file again replaces its map. So many files are called map.yaml that the name alone must not.
+/// One that no map has, since replacing a map loses its edits.
 std::string default_name(Database& database, const fs::path& source) {
-  Statement same_file = database.prepare("SELECT name FROM map WHERE source = ? ORDER BY id");
-  if (same_file.with(source.string()).step()) return same_file.text(0);
   Statement taken = database.prepare("SELECT 1 FROM map WHERE name = ?");
   std::string name = source.stem().string();
   for (int copy = 2; taken.with(name).step(); ++copy) name = fmt::format("{}-{}", source.stem().string(), copy);
