@@ -69,7 +69,7 @@ foreach(file IN LISTS regression_files)
 endforeach()
 
 # The conformance files are kept beside the checkout, and skipped where they are absent.
-foreach(name IN ITEMS basics best_world links learning long_chain)
+foreach(name IN ITEMS aggregates basics best_world constraints continuous learning links long_chain refusals stages)
   add_test(NAME conformance/${name}
     COMMAND sh -c [[test -f "$1" || exit 77; exec "$0" test "$1"]]
             $<TARGET_FILE:rsmap> ${PROJECT_SOURCE_DIR}/../shared/conformance/${name}.test)
