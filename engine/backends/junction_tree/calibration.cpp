@@ -39,7 +39,8 @@ const double* Calibration<Ring>::values_of(int factor, size_t place) {
   std::vector<double>& scratch = slot(scratch_, place);
   if (Ring::logarithmic) return factor_scores(tables_, table, reduction_of<Ring>, scratch).data();
   if (FactorGraph::is_large(table)) {
-    shift_ += exponentiate(factor_scores(tables_, table, Reduction::sum, scratch), scratch);
+    const std::span<const double> scores = factor_scores(tables_, table, Reduction::sum, scratch);
+    shift_ += exponentiate(scores, scratch);
     return scratch.data();
   }
   const Tables::Scaled scaled = tables_.scaled(table, scratch);
