@@ -5,6 +5,9 @@
 // Any factor as a table, even a large clique, if it is small enough for that.
 namespace rsmap {
 
+/// A large clique of up to this many entries can be a table, whatever the method.
+constexpr unsigned always_tabulated_entries = 1U << 12U;
+
 /// It may be infinite.
 double entry_count(const FactorGraph& graph, int table);
 

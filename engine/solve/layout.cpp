@@ -198,7 +198,7 @@ std::vector<const Backend*> Problem::named_backends() const {
 }
 
 bool Problem::can_tabulate(int factor) const {
-  const double most_entries = options.method == Method::exact ? 1U << 20U : 1U << 12U;
+  const double most_entries = options.method == Method::exact ? 1U << 20U : always_tabulated_entries;
   return !FactorGraph::is_large(graph.tables[factor]) || entry_count(whole, graph.tables[factor]) <= most_entries;
 }
 

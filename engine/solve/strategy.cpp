@@ -22,7 +22,7 @@ std::optional<int> find_obstacle(const Problem& problem) {
     if (problem.backends[factor] == FactorGraph::automatic) continue;
     const Backend& backend = *backends[problem.backends[factor]];
     const bool large = FactorGraph::is_large(problem.graph.tables[factor]);
-    const bool may = backend.exact || problem.purpose == Purpose::best_worlds ||
+    const bool may = backend.exact || (problem.purpose == Purpose::best_worlds && backend.samples) ||
                      (problem.purpose == Purpose::learning && backend.samples && large);
     if (!may || !problem.can_tabulate(factor)) return factor;
   }
