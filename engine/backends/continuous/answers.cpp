@@ -110,10 +110,11 @@ void Answers::add_coupled_worlds(const RealClique& clique, Fitter& fitter) {
 
 void Answers::add_coupled(const RealClique& clique) {
   include_but_log_z(clique.record->outcome);
-  if (clique.group.size() == 0) return;
+  const bool was_sketched = clique.record->sketches[static_cast<size_t>(reduction_)] != nullptr;
+  if (clique.group.size() == 0 && !was_sketched) return;
   Fitter fitter(clique, weights_);
   if (reduction_ == Reduction::sum) add_coupled_moments(clique, fitter);
-  if (reduction_ == Reduction::max) outcome.log_z = std::nullopt;
+
   if (!scores.empty()) add_coupled_worlds(clique, fitter);
 }
 

@@ -28,20 +28,22 @@ class Inference {
     for (size_t group = 0; group < groups_.size(); ++group) {
       if (!has_free_labels(groups_[group])) continue;
       clique_of_[group] = make_clique(model_, groups_[group]);
-      clique_of_[group]->record = std::make_unique<Record>();
+
       coupled_.push_back(clique_of_[group]);
     }
   }
 
   Solution run(const Question& question, RealSolution& reals) {
-    if (question.kind == Question::Kind::samples || options_.method >= Method::gibbs) sketch_large_groups(question);
+    const bool maximises = question.kind == Question::Kind::best_worlds;
+    prepare_cliques(maximises ? Reduction::max : Reduction::sum);
+    if (maximises && options_.method >= Method::gibbs) sketch_large_groups();
     Solution solution = solve(network_, weights_, conditioning(), question, options_);
-    if (question.kind != Question::Kind::best_worlds) find_missing_shares(solution);
+    if (!maximises) find_missing_shares(solution);
     start_answers(solution.worlds.size(), reals);
     add_answers(question, solution, reals);
     if (question.kind == Question::Kind::marginals) return solution;
     sort_worlds(question, solution.worlds, reals.worlds);
-    if (question.kind == Question::Kind::best_worlds) reals.mean = reals.worlds[0];
+    if (maximises) reals.mean = reals.worlds[0];
     return solution;
   }
 
@@ -56,24 +58,25 @@ class Inference {
     });
   }
 
-  [[nodiscard]] std::vector<int> free_in(const RealClique& clique) const {
-    std::vector<int> free;
-    for (int discrete = 0; discrete < std::ssize(clique.variables); ++discrete) {
-      if (evidence_[clique.variables[discrete]] == unknown) free.push_back(discrete);
-    }
-    return free;
+  [[nodiscard]] size_t grain() const { return groups_.size() / 64 + 1; }
+
+  void prepare_cliques(Reduction reduction) const {
+    parallel_ranges(groups_.size(), grain(), [&](size_t begin, size_t end) {
+      for (const std::shared_ptr<RealClique>& clique : std::span(clique_of_).subspan(begin, end - begin)) {
+        if (clique) clique->prepare_inference(weights_, labels_in(clique->group, evidence_), reduction);
+      }
+    });
   }
 
-  /// A sampler asks for scores by the million, so a group with many labels must have its sketch first.
-  void sketch_large_groups(const Question& question) const {
-    const auto is_large = [&](const std::shared_ptr<RealClique>& clique) {
-      return clique && !clique->enumerates(free_in(*clique));
+  /// A search that goes without messages would ask for true scores by the million, so sketches are made first.
+  void sketch_large_groups() const {
+    const auto is_small = [](const std::shared_ptr<RealClique>& clique) {
+      return !clique || clique->enumerates(clique->free_discretes);
     };
-    if (std::none_of(clique_of_.begin(), clique_of_.end(), is_large)) return;
+    if (std::all_of(clique_of_.begin(), clique_of_.end(), is_small)) return;
     SolveOptions by_propagation = options_;
     by_propagation.method = Method::bp;
-    solve(network_, weights_, conditioning(),
-          question.kind == Question::Kind::best_worlds ? Question{question.kind} : Question{}, by_propagation);
+    solve(network_, weights_, conditioning(), {Question::Kind::best_worlds}, by_propagation);
   }
 
   /// A solver that takes a group as a table keeps its joint belief to itself, unless asked as learning would ask.
@@ -81,7 +84,7 @@ class Inference {
     std::vector<bool> wanted(evidence_.size());
     for (const std::shared_ptr<RealClique>& clique : clique_of_) {
       if (!clique || clique->group.size() == 0 || clique->record->moments || !clique->record->shares.empty()) continue;
-      const std::vector<int> free = free_in(*clique);
+      const std::vector<int>& free = clique->free_discretes;
       const int variable = clique->variables[free[0]];
       wanted[variable] = wanted[variable] || free.size() > 1;
       std::vector<int> labels = labels_in(clique->group, evidence_);
@@ -113,7 +116,7 @@ class Inference {
   }
 
   void add_answers(const Question& question, Solution& solution, RealSolution& reals) const {
-    const size_t grain = groups_.size() / 64 + 1;
+    const size_t grain = this->grain();
     std::vector<Answers> parts(groups_.size() / grain + 1, Answers(weights_, evidence_, question, solution, reals));
     std::vector<std::exception_ptr> failures(parts.size());
     parallel_ranges(groups_.size(), grain, [&](size_t begin, size_t end) {

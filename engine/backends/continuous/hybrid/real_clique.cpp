@@ -1,29 +1,16 @@
 #include "backends/continuous/hybrid/real_clique.hpp"
 
 #include "backends/continuous/gaussian/laplace.hpp"
+#include "backends/continuous/real_failure.hpp"
+#include "backends/factor_scores.hpp"
 #include "backends/log_messages.hpp"
 
 namespace rsmap::continuous {
 namespace {
 
-class FittingScorer final : public Scorer {
+class SketchScore {
  public:
-  FittingScorer(const RealClique& clique, Weights weights, std::span<const int> labels, Reduction reduction)
-      : fitter_(clique, weights), labels_(labels.begin(), labels.end()), reduction_(reduction) {}
-
-  void set(int position, int label) override { labels_[position] = label; }
-  double score() override { return fitter_.value(labels_, reduction_); }
-  void add_features(double share, std::span<double> totals) override { fitter_.add_share(labels_, share, totals); }
-
- private:
-  Fitter fitter_;
-  std::vector<int> labels_;
-  Reduction reduction_;
-};
-
-class SketchScorer final : public Scorer {
- public:
-  SketchScorer(std::shared_ptr<const Sketch> sketch, std::span<const int> labels)
+  SketchScore(std::shared_ptr<const Sketch> sketch, std::span<const int> labels)
       : sketch_(std::move(sketch)),
         labels_(labels.begin(), labels.end()),
         tables_of_(Lists<const LabelTable*>::grouped(labels.size(), [&](const auto& add) {
@@ -35,14 +22,12 @@ class SketchScorer final : public Scorer {
     for (const LabelTable& table : sketch_->tables) total_.multiply(score_of(table));
   }
 
-  void set(int position, int label) override {
+  void set(int position, int label) {
     for (const LabelTable* table : tables_of_[position]) total_.divide(score_of(*table));
     labels_[position] = label;
     for (const LabelTable* table : tables_of_[position]) total_.multiply(score_of(*table));
   }
-  double score() override { return total_.value(); }
-  /// Sketches exist only in inference, where the region has recorded the posterior already.
-  void add_features(double /*share*/, std::span<double> /*totals*/) override {}
+  [[nodiscard]] double score() const { return total_.value(); }
 
  private:
   [[nodiscard]] double score_of(const LabelTable& table) const { return table.scores[table.entry_of(labels_)]; }
@@ -59,6 +44,34 @@ std::shared_ptr<const Sketch> sketch_of(const RealClique& clique, Reduction redu
   return clique.record->sketches[static_cast<size_t>(reduction)];
 }
 
+/// Gives true scores until the region has made a sketch, and the sketch's from then on.
+class RealScorer final : public Scorer {
+ public:
+  RealScorer(const RealClique& clique, Weights weights, std::span<const int> labels, Reduction reduction)
+      : clique_(clique), fitter_(clique, weights), labels_(labels.begin(), labels.end()), reduction_(reduction) {}
+
+  void set(int position, int label) override {
+    labels_[position] = label;
+    if (sketched_) sketched_->set(position, label);
+  }
+  double score() override {
+    if (!sketched_) {
+      std::shared_ptr<const Sketch> sketch = sketch_of(clique_, reduction_);
+      if (!sketch) return fitter_.value(labels_, reduction_);
+      sketched_.emplace(std::move(sketch), labels_);
+    }
+    return sketched_->score();
+  }
+  void add_features(double share, std::span<double> totals) override { fitter_.add_share(labels_, share, totals); }
+
+ private:
+  const RealClique& clique_;
+  Fitter fitter_;
+  std::vector<int> labels_;
+  Reduction reduction_;
+  std::optional<SketchScore> sketched_;
+};
+
 }  // namespace
 
 RealClique::RealClique(std::shared_ptr<const RealModel> model, std::span<const int> cliques, double share)
@@ -69,19 +82,45 @@ RealClique::RealClique(std::shared_ptr<const RealModel> model, std::span<const i
   variables = group.discretes;
   name = group.kernel(0).owner.name;
   backend.name = choice.way == Choice::Way::particles ? "particles" : "gaussian";
+  std::vector<int> all(variables.size());
+  std::iota(all.begin(), all.end(), 0);
+  if (group.size() == 0 && fits_a_table(all)) backend.name = "exact";
+}
+
+bool RealClique::fits_a_table(std::span<const int> free) const {
+  return (model->options.method == Method::exact || combination_count(group, free) <= always_tabulated_entries) &&
+         enumerates(free);
+}
+
+void RealClique::prepare_inference(Weights weights, std::vector<int> labels, Reduction reduction) {
+  record = std::make_unique<Record>();
+  for (int discrete = 0; discrete < std::ssize(labels); ++discrete) {
+    if (labels[discrete] == unknown) free_discretes.push_back(discrete);
+  }
+  if (!fits_a_table(free_discretes) || model->options.method >= Method::gibbs) return;
+  Fitter fitter(*this, weights);
+  const LabelTable table(group, free_discretes);
+  try {
+    for (size_t entry = 0; entry < table.scores.size(); ++entry) {
+      table.write_labels(entry, labels);
+      fitter.value(labels, reduction);
+      fitter.value(labels, Reduction::sum);  // even the best worlds come with log Z
+    }
+    backend.name = "exact";
+  } catch (const RealFailure&) {
+    // Other cliques may rule those labels out, and the group's own region will not fit them then.
+  }
 }
 
 std::unique_ptr<Scorer> RealClique::scorer(Weights weights, std::span<const int> labels, Reduction reduction) const {
-  if (std::shared_ptr<const Sketch> sketch = sketch_of(*this, reduction))
-    return std::make_unique<SketchScorer>(std::move(sketch), labels);
-  return std::make_unique<FittingScorer>(*this, weights, labels, reduction);
+  return std::make_unique<RealScorer>(*this, weights, labels, reduction);
 }
 
 bool RealClique::enumerates(std::span<const int> free) const {
   constexpr double always = 16;
   constexpr double never = 1U << 20U;
   const double count = combination_count(group, free);
-  if (free.size() <= 1 || count <= always) return true;
+  if (count <= always || (free.size() <= 1 && count <= never)) return true;
   return count <= never && (model->options.method == Method::exact ||
                             count * fit_cost(group, choice) <= model->options.exact_allowance * share_);
 }

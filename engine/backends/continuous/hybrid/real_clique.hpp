@@ -42,13 +42,20 @@ class RealClique final : public LargeClique {
   /// Whether to fit the reals for every combination of the labels of these.
   [[nodiscard]] bool enumerates(std::span<const int> free) const;
 
+  /// Starts a record. If the combinations are few, it fits them all, and the solver then takes the clique as a table.
+  /// `labels` may be `unknown`.
+  void prepare_inference(Weights weights, std::vector<int> labels, Reduction reduction);
+
   std::shared_ptr<const RealModel> model;
   Group group;
   Choice choice;
   /// Only during inference, where the weights never change.
   std::unique_ptr<Record> record;
+  std::vector<int> free_discretes;
 
  private:
+  [[nodiscard]] bool fits_a_table(std::span<const int> free) const;
+
   double share_;
 };
 

@@ -47,6 +47,16 @@ class NoisyCoupling : public Coupling {
     return log_z;
   }
 
+  std::shared_ptr<const Sketch> sketch() override {
+    Sketch sketch{log_value};
+    for (size_t variable = 0; variable < task.free.size(); ++variable) {
+      const std::span<const double> own = task.of(variable, messages);
+      sketch.tables.emplace_back(task.clique.group, std::vector{task.free[variable]})
+          .scores.assign(own.begin(), own.end());
+    }
+    return std::make_shared<const Sketch>(std::move(sketch));
+  }
+
  protected:
   /// Returns log Z or the best score.
   virtual double run(std::span<const double> fields, std::vector<double>& log_beliefs) = 0;
@@ -80,16 +90,6 @@ class ParticleCoupling final : public NoisyCoupling {
   explicit ParticleCoupling(const Task& task)
       : NoisyCoupling(task), particles_(task.clique.group, task.weights, task.clique.choice.by_particles, task.free) {}
 
-  std::shared_ptr<const Sketch> sketch() override {
-    Sketch sketch{log_value};
-    for (size_t variable = 0; variable < task.free.size(); ++variable) {
-      const std::span<const double> own = task.of(variable, messages);
-      sketch.tables.emplace_back(task.clique.group, std::vector{task.free[variable]})
-          .scores.assign(own.begin(), own.end());
-    }
-    return std::make_shared<const Sketch>(std::move(sketch));
-  }
-
  private:
   double run(std::span<const double> fields, std::vector<double>& log_beliefs) override {
     std::vector<std::vector<double>> own;
@@ -116,6 +116,11 @@ class LabelSampling final : public NoisyCoupling {
  public:
   explicit LabelSampling(const Task& task) : NoisyCoupling(task), fitter_(task.clique, task.weights), draws_(0) {}
 
+  /// Samples of labels are worth their true scores, since one clique ties them all together.
+  std::shared_ptr<const Sketch> sketch() override {
+    return task.reduction == Reduction::max ? NoisyCoupling::sketch() : nullptr;
+  }
+
  private:
   static constexpr int batch_count = 10;
 
@@ -131,11 +136,13 @@ class LabelSampling final : public NoisyCoupling {
       std::vector<double> probabilities(own.begin(), own.end());
       const double total = softmax(probabilities);
       if (total == impossible) {
-        label = static_cast<int>(draws_.below(own.size()));  // wander until a possible world turns up
+        label = draws_.below(own.size());  // wander until a possible world turns up
         continue;
       }
       const auto best = static_cast<int>(std::max_element(own.begin(), own.end()) - own.begin());
-      label = task.reduction == Reduction::sum ? draws_.pick(probabilities) : own[best] > own[before] ? best : before;
+      label = task.reduction == Reduction::sum ? draws_.choose(probabilities, 1)
+              : own[best] > own[before]        ? best
+                                               : before;
       for (double& score : own) score -= total;
     }
     return scores;

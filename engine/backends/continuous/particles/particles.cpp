@@ -184,7 +184,7 @@ Point Particles::draw(Draws& draws) {
   constexpr int draws_per_round = 32;  // few enough that a particle is seldom drawn twice
   constexpr int candidates = 32;
   if (draws_left_-- == 0) {
-    source_ = run_round(draws.below(SIZE_MAX));
+    source_ = run_round(draws.next());
     if (!estimate_.from_tree) source_->close_loops();
     draws_left_ = draws_per_round - 1;
   }

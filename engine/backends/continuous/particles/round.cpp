@@ -236,7 +236,7 @@ Round::Choice Round::choose() {
       break;
     }
     const int pick = setting_.reduction == Reduction::sum
-                         ? draws_.pick(scores)
+                         ? draws_.choose(scores, 1)
                          : static_cast<int>(std::max_element(scores.begin(), scores.end()) - scores.begin());
     chosen_[node] = pick;
     log_weight += settled[pick] - std::log(scores[pick]);

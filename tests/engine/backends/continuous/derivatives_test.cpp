@@ -34,7 +34,7 @@ void check_derivatives(const SampleModel& sample, const Point& point) {
 
 Term random_term(CliqueText& text, Draws& draws, int depth) {
   using Op = Instruction::Op;
-  if (depth == 0) return text.real(static_cast<int>(draws.below(3))) * draws.normal();
+  if (depth == 0) return text.real(draws.below(3)) * draws.normal();
   const Term a = random_term(text, draws, depth - 1);
   const Term b = draws.below(4) == 0 ? a : random_term(text, draws, depth - 1);
   const std::array<std::function<Term()>, 10> forms{

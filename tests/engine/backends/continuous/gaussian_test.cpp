@@ -69,7 +69,7 @@ struct LinearModel {
 
 LinearModel random_model(int size, int link_count, Draws& draws) {
   LinearModel model(size);
-  const auto any = [&] { return std::pair(static_cast<int>(draws.below(size)), draws.normal()); };
+  const auto any = [&] { return std::pair(draws.below(size), draws.normal()); };
   for (int i = 0; i < size; ++i) model.observe({{i, 0.3}}, draws.normal());
   for (int i = 0; i < link_count; ++i) model.observe({any(), any(), any()}, draws.normal());
   return model;
@@ -111,7 +111,7 @@ TEST_CASE("rounding does not hide a missing anchor, and a weak anchor is enough"
     SampleModel sample(25);
     for (int i = 1; i < 25; ++i) {
       const double sd = std::pow(10, 3 * draws.uniform() - 2);
-      const int other = static_cast<int>(draws.below(i));
+      const int other = draws.below(i);
       sample.add([&](CliqueText& text) { return (text.real(i) - text.real(other)).near(1, sd); });
     }
     CHECK_THROWS_AS((void)sample.solve(), RealFailure);
