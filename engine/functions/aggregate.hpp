@@ -10,7 +10,7 @@ namespace rsmap {
 /// Turns a class into a SQL aggregate. `State` has a `name`, `add(Arguments)` and `result()`, which gives a packed BLOB
 /// or an optional number. With `remove(Arguments)` it is a window function too. What they throw becomes SQL's error.
 template <class State>
-class Aggregate {
+class SqlAggregate {
  public:
   static void define(const Connection& connection, int argument_count, std::shared_ptr<BlobShelf> shelf = nullptr) {
     void (*current)(sqlite3_context*) = nullptr;

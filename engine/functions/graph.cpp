@@ -42,7 +42,7 @@ class GraphBuilder {
 }  // namespace
 
 void register_graph(const Connection& connection, const std::shared_ptr<BlobShelf>& shelf) {
-  for (const int argument_count : {2, 3}) Aggregate<GraphBuilder>::define(connection, argument_count, shelf);
+  for (const int argument_count : {2, 3}) SqlAggregate<GraphBuilder>::define(connection, argument_count, shelf);
 }
 
 Graph unpack_graph(sqlite3_value* value) {

@@ -50,7 +50,7 @@ class PointsBuilder {
 }  // namespace
 
 void register_points(const Connection& connection, const std::shared_ptr<BlobShelf>& shelf) {
-  for (const int argument_count : {2, 3, 4}) Aggregate<PointsBuilder>::define(connection, argument_count, shelf);
+  for (const int argument_count : {2, 3, 4}) SqlAggregate<PointsBuilder>::define(connection, argument_count, shelf);
 }
 
 Points unpack_points(sqlite3_value* value) {

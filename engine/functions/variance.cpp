@@ -59,6 +59,6 @@ class Variance {
 
 }  // namespace
 
-void register_variance(const Connection& connection) { Aggregate<Variance>::define(connection, 1); }
+void register_variance(const Connection& connection) { SqlAggregate<Variance>::define(connection, 1); }
 
 }  // namespace rsmap

@@ -12,7 +12,7 @@ struct Member {
 };
 
 /// One group of a branch that aggregates over discrete variables.
-struct Group {
+struct RowGroup {
   TemplateUnrolling& unrolling;
   const Branch& branch;
   const std::vector<Aggregate>& aggregates;
@@ -31,7 +31,7 @@ struct Group {
 /// Builds a group's potential from its entries, in order.
 class GroupTable {
  public:
-  explicit GroupTable(const Group& group) : group_(group), values_(group.branch.slots.size()) {}
+  explicit GroupTable(const RowGroup& group) : group_(group), values_(group.branch.slots.size()) {}
 
   /// `labels` start with those of the outer variables.
   void add_entry(std::span<const int> labels, std::span<const Accumulator> aggregates);
@@ -41,7 +41,7 @@ class GroupTable {
   std::uint32_t finish(std::span<const int> cardinalities);
 
  private:
-  const Group& group_;
+  const RowGroup& group_;
   Pattern pattern_{.size = 0};
   TextMap<int> case_ids_;
   std::vector<Datum> cases_;
@@ -50,10 +50,10 @@ class GroupTable {
 };
 
 /// The three forms that a group can take: a table over all its variables,
-void add_table_clique(const Group& group);
+void add_table_clique(const RowGroup& group);
 /// a function of one whole-number sum, if it can be one (otherwise this returns why not),
-const char* add_sum_clique(const Group& group);
+const char* add_sum_clique(const RowGroup& group);
 /// or a formula that only a sampler or a local search can use.
-void add_sampled_clique(Group group, const BackendChoice& backend);
+void add_sampled_clique(RowGroup group, const BackendChoice& backend);
 
 }  // namespace rsmap

@@ -9,6 +9,33 @@ namespace {
 
 using Function = Aggregate::Function;
 
+std::vector<int> not_among(const std::vector<int>& listed, std::vector<int> variables) {
+  std::erase_if(variables,
+                [&](int variable) { return std::find(listed.begin(), listed.end(), variable) != listed.end(); });
+  return variables;
+}
+
+/// In count(*) FILTER (WHERE part.type = whole.type) every row reads the whole. Given its label the rows are
+/// independent, so it counts as an outer variable, as do a few more like it.
+void add_shared_variables(const std::vector<Member>& members, std::vector<int>& outer) {
+  constexpr int most_added = 3;
+  for (int added = 0; added < most_added; ++added) {
+    std::map<int, size_t> uses;
+    size_t entangled = 0;
+    for (const Member& member : members) {
+      const std::vector<int> own =
+          member.variables.size() > 1 ? not_among(outer, member.variables) : std::vector<int>{};
+      if (own.size() < 2) continue;
+      ++entangled;
+      for (const int variable : own) ++uses[variable];
+    }
+    const auto shared =
+        std::find_if(uses.begin(), uses.end(), [&](const auto& use) { return use.second == entangled; });
+    if (shared == uses.end()) return;
+    outer.push_back(shared->first);
+  }
+}
+
 /// Collects a branch's rows, and gives each group the form that suits its size and its template's backend.
 class GroupSink final : public RowSink {
  public:
@@ -96,21 +123,20 @@ class GroupSink final : public RowSink {
     }
     if (branch_.has_reals) return add_real_group(unrolling_, branch_, planned_, outer, members);
 
-    Group group{unrolling_, branch_, planned_.aggregates, outer, {}, outer.discretes()};
+    RowGroup group{unrolling_, branch_, planned_.aggregates, outer, {}, outer.discretes()};
+    for (const BoundRow& row : members) group.members.push_back(tabulate(row));
+    add_shared_variables(group.members, group.variables);
     group.outer_count = group.variables.size();
     std::vector<int> inner;
-    for (const BoundRow& row : members) {
-      for (const int variable : group.members.emplace_back(tabulate(row)).variables) {
-        if (std::find(group.variables.begin(), group.variables.end(), variable) == group.variables.end())
-          inner.push_back(variable);
-      }
+    for (const Member& member : group.members) {
+      for (const int variable : not_among(group.variables, member.variables)) inner.push_back(variable);
     }
     std::sort(inner.begin(), inner.end());
     group.variables.insert(group.variables.end(), inner.begin(), std::unique(inner.begin(), inner.end()));
     choose_form(std::move(group));
   }
 
-  void choose_form(Group group) {
+  void choose_form(RowGroup group) {
     // A table lets the junction tree solve the component exactly, so it is worth a share of a fixed allowance.
     const double small = std::clamp(0x1p21 / static_cast<double>(group_count_), 0x1p8, 0x1p16);
     const double entries = combination_count(cardinalities_of(unrolling_.network, group.variables));

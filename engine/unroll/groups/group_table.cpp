@@ -5,7 +5,7 @@
 
 namespace rsmap {
 
-int Group::position_of(int variable) const {
+int RowGroup::position_of(int variable) const {
   const auto inner = variables.begin() + static_cast<std::ptrdiff_t>(outer_count);
   const auto outer_place = std::find(variables.begin(), inner, variable);
   return static_cast<int>((outer_place != inner ? outer_place : std::lower_bound(inner, variables.end(), variable)) -
@@ -43,7 +43,7 @@ std::uint32_t GroupTable::finish(std::span<const int> cardinalities) {
   return potential;
 }
 
-void add_table_clique(const Group& group) {
+void add_table_clique(const RowGroup& group) {
   const std::vector<int> cardinalities = cardinalities_of(group.unrolling.network, group.variables);
   const auto accumulate = [&](const Member& member, size_t entry, std::vector<Accumulator>& totals) {
     for (size_t i = 0; i < totals.size(); ++i) {

@@ -103,7 +103,7 @@ std::unique_ptr<Scorer> SampledClique::scorer(Weights weights, std::span<const i
   return std::make_unique<SampledScorer>(*this, weights, labels);
 }
 
-Symbol aggregate_symbol(const Group& group, int aggregate, Assembler& assembler) {
+Symbol aggregate_symbol(const RowGroup& group, int aggregate, Assembler& assembler) {
   using Function = Aggregate::Function;
   using Whole = Symbol::Whole;
   bool has_integers = false;
@@ -128,7 +128,7 @@ Symbol aggregate_symbol(const Group& group, int aggregate, Assembler& assembler)
 
 }  // namespace
 
-void add_sampled_clique(Group group, const BackendChoice& backend) {
+void add_sampled_clique(RowGroup group, const BackendChoice& backend) {
   TemplateUnrolling& unrolling = group.unrolling;
   const auto clique = std::make_shared<SampledClique>();
   std::vector<Symbol> symbols;

@@ -25,7 +25,7 @@ struct Reading {
 
 class SumForm {
  public:
-  explicit SumForm(const Group& group)
+  explicit SumForm(const RowGroup& group)
       : group_(group),
         cardinalities_(cardinalities_of(group.unrolling.network, group.variables)),
         readings_(group.aggregates.size()) {
@@ -181,7 +181,7 @@ class SumForm {
     unrolling.network.large.push_back(clique_);
   }
 
-  const Group& group_;
+  const RowGroup& group_;
   std::vector<int> cardinalities_;
   std::vector<Reading> readings_;
   std::vector<size_t> first_term_{0};
@@ -191,6 +191,6 @@ class SumForm {
 
 }  // namespace
 
-const char* add_sum_clique(const Group& group) { return SumForm(group).build(); }
+const char* add_sum_clique(const RowGroup& group) { return SumForm(group).build(); }
 
 }  // namespace rsmap

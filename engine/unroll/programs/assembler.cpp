@@ -95,7 +95,7 @@ Symbol Assembler::null_with(const Symbol& operand, const Symbol& value) {
 }
 
 void Assembler::conclude(const Symbol& score) {
-  if (score.step + 1 != std::ssize(program.steps)) program.steps.push_back(Instruction(program.steps[score.step]));
+  if (score.step + 1 != std::ssize(program.steps)) program.steps.push_back(program.steps[score.step]);
 }
 
 }  // namespace rsmap

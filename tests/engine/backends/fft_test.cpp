@@ -49,8 +49,8 @@ TEST_CASE("every aggregate agrees with its table") {
       CREATE MODEL by_table AS (own, tabled);
       CREATE MODEL by_sum AS (own, summed);)",
                                  select));
-    CHECK(disagreement(database, "INFER by_table", "INFER by_sum") < 1e-7);
-    CHECK(number(database, "INFER by_sum MAP; DELETE FROM rs_run RETURNING log_score") ==
+    CHECK(disagreement(database, "INFER by_table", "INFER by_sum WITH (method = 'bp')") < 1e-7);
+    CHECK(number(database, "INFER by_sum MAP WITH (method = 'bp'); DELETE FROM rs_run RETURNING log_score") ==
           doctest::Approx(number(database, "INFER by_table MAP; DELETE FROM rs_run RETURNING log_score")));
   }
 }
