@@ -14,6 +14,7 @@ from typing import Any
 
 import gtsam  # type: ignore[import-untyped,import-not-found,unused-ignore]
 import numpy as np
+
 from common import RSMAP, BenchmarkError, data, sql
 
 GRAPHS = {
@@ -154,7 +155,8 @@ def with_false_closures(folder: Path, text: str) -> dict[str, Any]:
     cpu_s, row = time_rsmap(database, "INFER doubting")
     wrong = sql(
         database,
-        f"""SELECT total(id > {len(edges)} AND valid) AS false_kept, total(id <= {len(edges)} AND NOT valid) AS true_lost
+        f"""SELECT total(id > {len(edges)} AND valid) AS false_kept,
+                   total(id <= {len(edges)} AND NOT valid) AS true_lost
             FROM inferred_edge""",
     )[0][0]
     gaps = np.subtract(inferred_poses(database), inferred_poses(folder / "graph.db"))[:, :2]

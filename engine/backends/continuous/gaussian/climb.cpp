@@ -19,10 +19,13 @@ class Climber {
   Climber(Objective& objective, Point point) : objective_(objective), peak_{std::move(point)} {}
 
   Peak run(int most_iterations) {
-    const auto describe = [&] { return fmt::format("iteration {}, score {:.9g}", peak_.iterations, peak_.score); };
-    while (iterate() && peak_.iterations < most_iterations &&
-           objective_.group.model.options.control.proceed(describe)) {
-    }
+    constexpr size_t worth_reporting = 10000;  // a smaller climb is one of many, whose owner has more to say
+    std::function<std::string()> describe;
+    if (peak_.point.size() >= worth_reporting)
+      describe = [&] { return fmt::format("iteration {}, score {:.9g}", peak_.iterations, peak_.score); };
+    const Control& control = objective_.group.model.options.control;
+    for (bool going = true; going;)
+      going = iterate() && peak_.iterations < most_iterations && control.proceed(describe);
     return std::move(peak_);
   }
 

@@ -220,6 +220,9 @@ int degree_of(const Step& step, const std::vector<int>& earlier) {
       return std::min(of(0) + of(1), not_polynomial);
     case Op::divide:
       return of(1) == 0 ? highest : not_polynomial;
+    case Op::equal:
+      // A value compared with itself is a test for NULL, and a polynomial is NULL everywhere or nowhere.
+      return highest == 0 || (step.inputs[0] == step.inputs[1] && highest < not_polynomial) ? 0 : not_polynomial;
     case Op::select:
       return of(0) == 0 ? highest : not_polynomial;
     default:
