@@ -36,7 +36,7 @@ class Sender {
 
   /// One message is a long chain of dependent steps. Taking a batch through each step in turn lets them overlap.
   [[nodiscard]] HWY_NOINLINE std::int32_t run(Sweep sweep, int first, int end, int step) const {
-    const size_t batch = sweep.in_sequence ? 1 : std::max<size_t>(8, 512 / width());
+    const size_t batch = sweep.in_sequence ? 1 : std::max<size_t>(8, 1024 / width());
     std::uint32_t most_slots = 0;
     for (int node = std::min(first, end + 1); node < std::max(first + 1, end); ++node) {
       most_slots = std::max(most_slots, sweep.first_slot[node + 1] - sweep.first_slot[node]);
@@ -198,11 +198,13 @@ class Sender {
   HWY_INLINE std::int32_t replace(const Sweep& sweep, std::span<const Slot> slots,
                                   const float* HWY_RESTRICT sent) const {
     const hn::RebindToSigned<D> bits;
-    const V kept = hn::Set(d, sweep.damping);
+        const V kept = hn::Set(d, sweep.damping);
+    float* const messages = sweep.messages;
     auto change = hn::Zero(bits);
+    #pragma GCC unroll 4
     for (const Slot slot : slots) {
       const V scale = hn::Set(d, 1 / sent[0]);
-      float* message = sweep.messages + slot.target * width();
+      float* message = messages + slot.target * width();
       const size_t end = width();
       RSMAP_UNROLL
       for (size_t i = 0; i < end; i += lanes) {
