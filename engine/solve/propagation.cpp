@@ -95,6 +95,7 @@ Outcome Propagation::settle(int most_sweeps) {
   // Unless told how much to damp, it damps harder each time that a stretch of sweeps makes no headway.
   constexpr int patience = 20;
   constexpr double most_damping = 0.875;
+  constexpr double rounding_noise = 4e-6;
   Exchange::Pass pass{options.damping.value_or(0), options.tolerance / 4};
   double earlier_change = -impossible;
   Outcome outcome{Status::not_converged, 0, std::nullopt};
@@ -102,7 +103,7 @@ Outcome Propagation::settle(int most_sweeps) {
     const double change = exchange_->sweep(pass);
     outcome.status = change <= options.tolerance ? Status::converged : Status::not_converged;
     if (++outcome.sweeps == next_review && !options.damping) {
-      if (std::exchange(earlier_change, change) < 1.25 * change)
+      if (std::exchange(earlier_change, change) < 1.25 * change && change > rounding_noise)
         pass.damping = std::min(most_damping, (1 + pass.damping) / 2);
       next_review += static_cast<int>(patience / std::pow(1 - pass.damping, 2));
     }

@@ -198,10 +198,10 @@ class Sender {
   HWY_INLINE std::int32_t replace(const Sweep& sweep, std::span<const Slot> slots,
                                   const float* HWY_RESTRICT sent) const {
     const hn::RebindToSigned<D> bits;
-        const V kept = hn::Set(d, sweep.damping);
+    const V kept = hn::Set(d, sweep.damping);
     float* const messages = sweep.messages;
     auto change = hn::Zero(bits);
-    #pragma GCC unroll 4
+#pragma GCC unroll 4
     for (const Slot slot : slots) {
       const V scale = hn::Set(d, 1 / sent[0]);
       float* message = messages + slot.target * width();
