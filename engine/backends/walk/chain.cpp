@@ -1,46 +1,90 @@
 #include "backends/walk/chain.hpp"
 
+#include <array>
+
+#include "backends/pairwise/kernel.hpp"
+#include "backends/schedule.hpp"
+
 namespace rsmap {
+namespace {
+
+constexpr size_t longest_stretch = 256;
+
+bool is_soft_and_binary(const LocalModel& model) {
+  for (int variable = 0; variable < model.graph.variable_count(); ++variable) {
+    if (model.graph.cardinality(variable) != 2) return false;
+  }
+  for (int factor = 0; factor < model.graph.factor_count(); ++factor) {
+    if (model.is_hard(factor)) return false;
+  }
+  return true;
+}
+
+/// Every variable, in short lists whose members share no factor.
+Lists<int> independent_stretches(const LocalModel& model) {
+  Lists<int> stretches;
+  std::vector<size_t> touched_by(model.graph.factor_count(), SIZE_MAX);
+  const auto is_touched = [&](int factor) { return touched_by[factor] == stretches.size(); };
+  const Schedule schedule(model.graph);
+  for (const int variable : schedule.order()) {
+    const std::span<const int> factors = model.incidence[variable];
+    const bool is_full = stretches.items().size() - stretches.offset(stretches.size()) == longest_stretch;
+    if (is_full || std::any_of(factors.begin(), factors.end(), is_touched)) stretches.close();
+    stretches.push(variable);
+    for (const int factor : factors) touched_by[factor] = stretches.size();
+  }
+  stretches.close();
+  return stretches;
+}
+
+}  // namespace
 
 Chain::Chain(const LocalModel& model, std::span<const double> fields, Random random)
-    : state(model, fields), repair(state), random(random), is_soft_and_binary_(true) {
+    : state(model, fields), repair(state), random(random) {
   for (int variable = 0; variable < model.graph.variable_count(); ++variable) {
     if (!model.guarded[variable].empty()) guarded_variables_.push_back(variable);
-    is_soft_and_binary_ = is_soft_and_binary_ && model.graph.cardinality(variable) == 2;
   }
-  for (int factor = 0; factor < model.graph.factor_count(); ++factor)
-    is_soft_and_binary_ = is_soft_and_binary_ && !model.is_hard(factor);
+  if (is_soft_and_binary(model)) stretches_ = independent_stretches(model);
 }
 
 void Chain::sweep(std::span<double> totals, double coldness) {
-  if (is_soft_and_binary_) {
-    sweep_soft_binary(totals, coldness);
-  } else {
-    for (int variable = 0; variable < std::ssize(state.labels()); ++variable) resample(variable, totals, coldness);
-  }
+  for (size_t stretch = 0; stretch < stretches_.size(); ++stretch)
+    resample_together(stretches_[stretch], totals, coldness);
+  for (int variable = 0; stretches_.size() == 0 && variable < std::ssize(state.labels()); ++variable)
+    resample(variable, totals, coldness);
   if (!guarded_variables_.empty()) make_repair_moves(coldness);
 }
 
-void Chain::sweep_soft_binary(std::span<double> totals, double coldness) {
+/// None waits for another, so each step is a loop of its own, with no branch that is hard to predict.
+void Chain::resample_together(std::span<const int> variables, std::span<double> totals, double coldness) {
   const double* sums = state.sums(0);
   const double* fields = state.fields.data();
-  const int count = static_cast<int>(state.labels().size());
-  Random own = random;  // a copy can stay in a register
-  for (int variable = 0; variable < count; ++variable, sums += 2, fields += 2) {
-    const double lead = coldness * ((fields[1] - fields[0]) + (sums[1] - sums[0]));
-    // The odds of the less likely label, which cannot overflow. A float has the digits, but not always the range.
-    const double distance = std::abs(lead);
-    const double odds = distance < 80 ? std::exp(static_cast<float>(-distance)) : std::exp(-distance);
-    const int likelier = lead > 0 ? 1 : 0;
-    if (!totals.empty()) {
-      const double share = 1 / (1 + odds);
-      totals[2 * variable + likelier] += share;
-      totals[2 * variable + 1 - likelier] += odds * share;
-    }
-    state.set(variable, likelier ^ static_cast<int>(own.uniform() * (1 + odds) > 1));
+  const int* labels = state.labels().data();
+  std::array<double, longest_stretch> leads;
+  std::array<float, longest_stretch> odds_of_lesser;
+  for (size_t i = 0; i < variables.size(); ++i) {
+    const size_t first = 2 * static_cast<size_t>(variables[i]);
+    leads[i] = coldness * ((fields[first + 1] - fields[first]) + (sums[first + 1] - sums[first]));
+    odds_of_lesser[i] = static_cast<float>(-std::abs(leads[i]));
   }
-  random = own;
-  state.work += 8.0 * count;
+  pairwise::exponentiate_floats(odds_of_lesser.data(), variables.size());
+
+  std::array<int, longest_stretch> changed;
+  size_t changes = 0;
+  for (size_t i = 0; i < variables.size(); ++i) {
+    // A float has the digits, but not always the range.
+    const double odds = odds_of_lesser[i] > 0 ? odds_of_lesser[i] : std::exp(-std::abs(leads[i]));
+    const double share = 1 / (1 + odds);
+    const int likelier = static_cast<int>(leads[i] > 0);
+    if (!totals.empty()) {
+      totals[2 * variables[i] + likelier] += share;
+      totals[2 * variables[i] + 1 - likelier] += odds * share;
+    }
+    changed[changes] = variables[i];
+    changes += likelier ^ static_cast<int>(random.uniform() > share) ^ labels[variables[i]];
+  }
+  for (const int variable : std::span(changed).first(changes)) state.set(variable, 1 - labels[variable]);
+  state.work += 8 * static_cast<double>(variables.size());
 }
 
 void Chain::resample(int variable, std::span<double> totals, double coldness) {

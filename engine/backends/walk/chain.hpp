@@ -23,12 +23,13 @@ class Chain {
   bool is_tuning = true;
 
  private:
-  void sweep_soft_binary(std::span<double> totals, double coldness);
+  void resample_together(std::span<const int> variables, std::span<double> totals, double coldness);
   void resample(int variable, std::span<double> totals, double coldness);
   void make_repair_moves(double coldness);
 
   std::vector<int> guarded_variables_;
-  bool is_soft_and_binary_;
+  /// Empty unless every variable has two labels and no factor is hard.
+  Lists<int> stretches_;
   std::vector<double> weights_;
   double tuned_moves_ = 0;
   double tuned_sweeps_ = 0;

@@ -44,8 +44,10 @@ int mend(Assignment& state, int factor, Random& random) {
   return chosen;
 }
 
-/// Returns whether nothing is left broken.
+}  // namespace
+
 bool walk_to_possible(Assignment& state, double work, Random& random, const Control& control) {
+  if (!leave_barred_labels(state)) return false;
   constexpr int moves_per_check = 1024;
   const LocalModel& model = state.model;
   std::vector<int> suspects;
@@ -72,8 +74,6 @@ bool walk_to_possible(Assignment& state, double work, Random& random, const Cont
   }
   return true;
 }
-
-}  // namespace
 
 bool make_possible(Assignment& state, Random& random, const Control& control) {
   // A walk is quick on loose constraints and a search on tight ones, so they take turns with ever more patience.

@@ -15,6 +15,9 @@ struct NoWorldFound : Error {
 /// throws NoWorldFound if it can do neither.
 bool make_possible(Assignment& state, Random& random, const Control& control);
 
+/// Only tries that, for a while. Returns whether it succeeded.
+bool walk_to_possible(Assignment& state, double work, Random& random, const Control& control);
+
 /// One of a series of labellings that lie far apart: every first label, every last label, and then random ones.
 std::vector<int> scattered_labels(const Subgraph& graph, int number, Random& random);
 

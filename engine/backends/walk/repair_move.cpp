@@ -16,8 +16,9 @@ void RepairMove::slice(Random& random, double coldness) {
   state_.work += 8 * static_cast<double>(model_.sliced_factors.size());
 }
 
-bool RepairMove::is_broken(int factor) const {
-  const double score = state_.factor_score(factor);
+bool RepairMove::is_broken(int factor) const { return breaks(factor, state_.factor_score(factor)); }
+
+bool RepairMove::breaks(int factor, double score) const {
   return uses_floors_ ? score < floors_[factor] : score == impossible;
 }
 
@@ -62,16 +63,19 @@ std::optional<int> RepairMove::next_broken() {
 }
 
 /// Adds a step's options, and returns their probabilities. Those that mend more are likelier, and none is ruled out.
+/// What they lack of 1 is the chance of giving up, which keeps a walk from wandering on where nothing helps.
 std::span<const double> RepairMove::list_options(int factor) {
   constexpr double least_weight = 1e-9;
+  constexpr double perseverance = 0.3;
   const double penalty = 4 + std::log(static_cast<double>(model_.graph.scopes[factor].size()));
   for (const int variable : model_.graph.scopes[factor]) {
     if (former_label_[variable] != unlocked) continue;
     const std::span<const Merit> merits = weigh(variable);
+    const std::span<const double> scores = state_.scores_along(factor, variable);
     for (int label = 0; label < std::ssize(merits); ++label) {
       if (label == state_.labels()[variable] || merits[label].broken >= Assignment::barred) continue;
       const Merit gain = merits[label] - merits[state_.labels()[variable]];
-      options_.push_back({{variable, label}, gain.score});
+      options_.push_back({{variable, label}, gain.score, !breaks(factor, scores[label])});
       weights_.push_back(coldness_ * gain.score - penalty * gain.broken);
     }
   }
@@ -82,7 +86,8 @@ std::span<const double> RepairMove::list_options(int factor) {
   exponentiate(weights, weights);
   double total = 0;
   for (double& weight : weights) total += weight = std::max(weight, least_weight);
-  for (double& weight : weights) weight /= total;
+  const Option* option = &options_[options_.size() - weights.size()];
+  for (double& weight : weights) weight *= ((option++)->mends ? 1 : perseverance) / total;
   return weights;
 }
 
@@ -154,9 +159,11 @@ void RepairMove::sample(int variable, Random& random) {
     if (coldness_ * first_gain.score > threshold) state_.set(variable, label);
     return;
   }
-  const std::optional<double> gain = walk(
-      {variable, label}, first_gain.score,
-      [&](std::span<const Option> /*options*/, std::span<const double> weights) { return random.choose(weights, 1); });
+  const auto choose = [&](std::span<const Option> /*options*/, std::span<const double> weights) {
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    return random.uniform() < total ? random.choose(weights, total) : -1;
+  };
+  const std::optional<double> gain = walk({variable, label}, first_gain.score, choose);
   const double log_ratio = gain ? coldness_ * *gain - log_share_of_path() : impossible;
   if (log_ratio <= threshold) return undo();  // the way back can only lower it
   const std::optional<double> way_back = walk_back(random);
@@ -170,10 +177,12 @@ std::optional<double> RepairMove::force(int variable, int label) {
   const std::span<const Merit> merits = weigh(variable);
   const Merit first_gain = merits[label] - merits[state_.labels()[variable]];
   if (first_gain.broken >= Assignment::barred) return std::nullopt;
-  const std::optional<double> gain = walk(
-      {variable, label}, first_gain.score, [](std::span<const Option> /*options*/, std::span<const double> weights) {
-        return static_cast<int>(std::max_element(weights.begin(), weights.end()) - weights.begin());
-      });
+  int patience = 2;
+  const auto choose_best = [&](std::span<const Option> options, std::span<const double> weights) {
+    const int best = static_cast<int>(std::max_element(weights.begin(), weights.end()) - weights.begin());
+    return options[best].mends || patience-- > 0 ? best : -1;
+  };
+  const std::optional<double> gain = walk({variable, label}, first_gain.score, choose_best);
   if (!gain) undo();
   return gain;
 }

@@ -31,10 +31,13 @@ class RepairMove {
   struct Option {
     Change change;
     double gain;
+    /// Whether it is enough for the factor in hand.
+    bool mends;
   };
   static constexpr int unlocked = -1;
 
   [[nodiscard]] bool is_broken(int factor) const;
+  [[nodiscard]] bool breaks(int factor, double score) const;
   std::span<const Merit> weigh(int variable);
   void begin();
   void change(Change change);

@@ -136,6 +136,14 @@ double Search::typical_loss() {
   return losses[losses.size() / 2];
 }
 
+/// Tight constraints can wall off better worlds from any amount of heat.
+void Search::start_afresh(int number, std::span<const int> otherwise) {
+  constexpr double sweeps_worth = 20;
+  state_.set_all(scattered_labels(graph_, number, chain_.random));
+  if (!walk_to_possible(state_, 1e4 + sweeps_worth * model_.work, chain_.random, options_.control))
+    state_.set_all(otherwise);
+}
+
 void Search::anneal(double temperature, int sweeps) {
   constexpr double cooling = 8;
   for (int sweep = 0; sweep < sweeps && options_.control.proceed(); ++sweep)
@@ -147,6 +155,7 @@ void Search::improve(double allowance) {
   constexpr double allowances_for_annealing = 4;
   constexpr size_t most_remembered = 64;
   climb();
+  if (allowance == 0) return;
   expand_labels(state_.work + allowances_for_cuts * allowance);
   polish(state_.work + allowances_for_annealing * allowance);
 
@@ -161,6 +170,7 @@ void Search::improve(double allowance) {
         run > 2 * gainful_run + 200 || state_.work - gainful_work > gainful_work - first_work + allowance;
     if (is_stale || state_.work + sweeps * model_.work > last_work) break;
     const std::vector<int> best = labels();
+    if (run % 4 == 0 && !model_.guarded.items().empty()) start_afresh(run / 4, best);
     anneal(scale * std::pow(2, 3 * chain_.random.uniform() - 2), sweeps);
     polish(last_work);
     const std::vector<int> found = labels();

@@ -31,6 +31,7 @@ class Search {
   void expand_labels(double last_work);
   void polish(double last_work);
   [[nodiscard]] double typical_loss();
+  void start_afresh(int number, std::span<const int> otherwise);
   void anneal(double temperature, int sweeps);
 
   const Subgraph& graph_;
