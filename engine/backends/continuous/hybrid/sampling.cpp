@@ -174,8 +174,7 @@ class LabelSampling final : public NoisyCoupling {
     if (task.reduction == Reduction::max) return climb(fields, log_beliefs);
 
     const double sweep_cost = static_cast<double>(task.free.size()) * fit_cost(task.clique.group, task.clique.choice);
-    const int batch_size =
-        static_cast<int>(std::clamp(4 * options.exact_allowance / sweep_cost / batch_count, 3.0, 400.0));
+    const int batch_size = static_cast<int>(std::clamp(options.exact_allowance / sweep_cost / batch_count, 3.0, 400.0));
     for (int i = 0; i < batch_size && options.control.proceed(); ++i) sweep(fields);
     visits_.clear();
     std::vector<std::vector<double>> batches;

@@ -141,7 +141,7 @@ TEST_CASE("a clique with too many labels for moment matching is sampled") {
     return sum.near(2, 0.5) + text.real(0).near(0, 1);
   });
   const Enumerated truth(sample);
-  sample.options.exact_allowance = 1e6;
+  sample.options.exact_allowance = 4e6;
   truth.check(sample.solve(), 0.08);
 }
 

@@ -29,7 +29,7 @@ struct Walk {
   [[nodiscard]] double integral(int which, int power) const {
     constexpr int count = 45;
     constexpr double spacing = 0.2;
-    const auto at = [](int index) { return (index - count / 2) * spacing; };
+    const auto at = [](int index) { return (index - (count - 1) / 2.0) * spacing; };
     std::vector<double> link(count);
     for (int gap = 0; gap < count; ++gap) link[gap] = std::exp(-std::pow(gap * spacing / stride, 2) / 2);
     std::vector<std::vector<double>> own(size, std::vector<double>(count));
