@@ -70,8 +70,8 @@ def run() -> dict[str, float]:
         database = Path(folder) / "cora.db"
         sql(
             database,
-            f"""CREATE TABLE pair (fold INTEGER, a INTEGER, b INTEGER, same INTEGER, author REAL, title REAL, venue REAL,
-                  PRIMARY KEY (fold, a, b)) WITHOUT ROWID;
+            f"""CREATE TABLE pair (fold INTEGER, a INTEGER, b INTEGER, same INTEGER, author REAL, title REAL,
+                  venue REAL, PRIMARY KEY (fold, a, b)) WITHOUT ROWID;
                 INSERT INTO pair VALUES {rows}; {MODELS}""",
         )
         for fold in FOLDS:
@@ -93,7 +93,7 @@ def run() -> dict[str, float]:
                 f1 = 2 * len(chosen & duplicates) / (len(chosen) + len(duplicates))
                 broken = broken_triples(chosen, set(folds[fold]))
                 print(
-                    f"fold {fold} {model:8} F1 {f1:.4f}, {broken} broken, score {row['log_score']:.2f}, {seconds:.1f} s",
+                    f"fold {fold} {model:8} F1 {f1:.4f}, {broken} broken, {row['status']}, {seconds:.1f} s",
                     flush=True,
                 )
                 totals[f"{model}_mean_f1"] += f1 / len(FOLDS)

@@ -97,7 +97,7 @@ def run() -> dict[str, float]:
     beliefs = f"SELECT p FROM belief_{QUERY}_truth WHERE label = 1 ORDER BY c0, c1;"
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder) / "uw.db"
-        sql(database, program.tables() + program.model("gibbs (samples = 5000)"))
+        sql(database, program.tables() + program.model("gibbs (samples = 1000)"))
         _, reference = sql(database, f"INFER uw; {beliefs}")
         # By default mcsat slices only the tables that are nearly hard; the textbook algorithm slices them all.
         for name, options in (("usual", ""), ("all_sliced", ", near_hard = 0")):

@@ -3,7 +3,7 @@
 namespace rsmap {
 namespace {
 
-constexpr double work_of_large_score = 10;
+constexpr double work_of_large_score = 40;
 
 }  // namespace
 

@@ -26,6 +26,12 @@ class Assignment {
     work += static_cast<double>(1 + links.size());
     if (has_other_links_) follow_other_links(variable, before, label);
   }
+  /// A hint that set() may follow. In a large network, waiting for its links would be half of its time.
+  void prefetch(int variable) const {
+    const std::span<const LocalModel::PottsLink> links = model.potts_links_[variable];
+    __builtin_prefetch(links.data());
+    __builtin_prefetch(links.data() + links.size());
+  }
   void set_all(std::span<const int> labels);
   [[nodiscard]] const std::vector<int>& labels() const { return labels_; }
 

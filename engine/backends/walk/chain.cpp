@@ -80,6 +80,7 @@ void Chain::resample_together(std::span<const int> variables, std::span<double> 
       totals[2 * variables[i] + likelier] += share;
       totals[2 * variables[i] + 1 - likelier] += odds * share;
     }
+    state.prefetch(variables[i]);
     changed[changes] = variables[i];
     changes += likelier ^ static_cast<int>(random.uniform() > share) ^ labels[variables[i]];
   }
@@ -102,7 +103,7 @@ void Chain::resample(int variable, std::span<double> totals, double coldness) {
 }
 
 void Chain::make_repair_moves(double coldness) {
-  constexpr double sweeps_worth = 2;
+  constexpr double sweeps_worth = 1;
   constexpr double least_work = 2000;
   repair.slice(random, coldness);
   const double most_work = is_tuning ? state.work + std::max(least_work, sweeps_worth * state.model.work) : -impossible;

@@ -17,8 +17,8 @@ bool adopt_better_parts(Assignment& state, std::span<const int> other) {
     part.clear();
     reach(first);
     Merit gain;
-    for (size_t next = 0; next < part.size(); ++next) {
-      const int variable = part[next];
+    for (size_t next = 0; next < part.size();) {
+      const int variable = part[next++];
       const std::span<const Merit> merits = state.weigh(variable);
       gain += merits[other[variable]] - merits[own[variable]];
       state.set(variable, other[variable]);
