@@ -7,6 +7,8 @@
 
 namespace rsmap {
 
+struct PreviousRun;
+
 /// All the state behind one Database.
 struct Session {
   Session(Database& owner, const std::string& path) : owner(&owner), connection(path) {}
@@ -19,6 +21,8 @@ struct Session {
   std::atomic<bool> interrupted = false;
   /// How many scripts and statements are under way, one inside another.
   std::atomic<int> depth = 0;
+  /// What the latest INFER left for a warm one, or null. It watches the connection, so it must be destroyed first.
+  std::shared_ptr<PreviousRun> previous_run;
 };
 
 /// Marks a script or statement as under way. An interruption lasts until the outermost has ended.

@@ -1,5 +1,6 @@
 #include "plan/model_planner.hpp"
 #include "stages/staged_inference.hpp"
+#include "warm/warm_start.hpp"
 
 namespace rsmap {
 namespace {
@@ -34,20 +35,26 @@ Result infer(Context& context, Node& statement) {
   Inference inference(context, statement);
   Summary& summary = inference.summary;
   const Definition model = context.catalog.definition(Catalog::models, statement.content(), statement.children[0].text);
+  WarmStart warm(inference, statement);
   std::vector<double> world_scores;
   if (const Outline outline = read_outline(context.catalog, model); outline.stages.size() > 1) {
+    warm.decline("it has stages");
     inference.solving.needs_log_z = true;
     infer_in_stages(inference, statement, outline);
     if (summary.log_score) world_scores.push_back(*summary.log_score);
-  } else {
-    const ModelPlan plan = plan_model(context.catalog, statement);
-    const Solved solved = inference.solve(plan, inference.question);
+  } else if (!warm.update()) {
+    ModelPlan plan = plan_model(context.catalog, statement);
+    const CliqueObserver on_clique = warm.trace(plan);
+    Solved solved = inference.solve(plan, inference.question, on_clique);
     inference.write(solved);
     summary.outcome = solved.solution.outcome;
     for (const World& world : solved.solution.worlds) world_scores.push_back(world.score);
     if (inference.question.kind == Question::Kind::best_worlds) summary.log_score = world_scores[0];
+    warm.remember(std::move(solved));
   }
-  return record(context.connection(), model.name, summary, world_scores);
+  Result result = record(context.connection(), model.name, summary, world_scores);
+  warm.watch_for_changes();
+  return result;
 }
 
 }  // namespace rsmap

@@ -42,7 +42,8 @@ void Summary::add_score(double score, const Question& question) {
 Inference::Inference(Context& context, const Node& statement)
     : context(context),
       question(read_question(statement)),
-      options(statement, with_inference_options({"beliefs"})),
+      options(statement, with_inference_options({"beliefs", "warm"})),
+      warm(options.integer("warm", 0, 1)),
       solving(read_inference_options(options, context.control)),
       writes_worlds_(statement.find(Kind::number) != nullptr) {
   enum class Beliefs { all, best };
@@ -50,16 +51,14 @@ Inference::Inference(Context& context, const Node& statement)
                     question.kind != Question::Kind::best_worlds;
 }
 
-Solved Inference::solve(const ModelPlan& plan, const Question& asked) {
+Solved Inference::solve(const ModelPlan& plan, const Question& asked, const CliqueObserver& on_clique) {
   Solved solved{std::make_unique<Unrolled>(context.connection(), plan,
-                                           UnrollOptions{false, solving.memory_bytes, solving.control})};
+                                           UnrollOptions{false, solving.memory_bytes, solving.control, on_clique})};
   const Unrolled& unrolled = *solved.unrolled;
-  const std::vector<double> weights = load_weights(context.connection(), unrolled, [&](const std::string& text) {
-    if (warnings_.insert(text).second) context.warn(text);
-  });
+  solved.weights = load_weights(context.connection(), unrolled, [&](const std::string& text) { warn(text); });
   summary.unroll_s += watch_.lap_s();
   run_solver(options, unrolled, [&] {
-    solved.solution = solve_with_reals(unrolled.network, weights, unrolled.cells.evidence(),
+    solved.solution = solve_with_reals(unrolled.network, solved.weights, unrolled.cells.evidence(),
                                        unrolled.cells.real_evidence(), asked, solving, solved.reals);
   });
   summary.solve_s += watch_.lap_s();
@@ -68,9 +67,7 @@ Solved Inference::solve(const ModelPlan& plan, const Question& asked) {
 
 void Inference::write(const Solved& solved, std::optional<size_t> world, const std::set<int>& settled) {
   const Unrolled& unrolled = *solved.unrolled;
-  for (const std::string& text : describe_empty_templates(unrolled)) {
-    if (warnings_.insert(text).second) context.warn(text);
-  }
+  for (const std::string& text : describe_empty_templates(unrolled)) warn(text);
   if (question.kind == Question::Kind::best_worlds) world = world.value_or(0);
   std::vector<const CellColumn*> columns;
   for (const CellColumn& column : unrolled.cells.columns()) {
@@ -81,6 +78,10 @@ void Inference::write(const Solved& solved, std::optional<size_t> world, const s
   write_results(context.catalog, columns,
                 {unrolled.cells, solved.solution, solved.reals, world, writes_beliefs_, writes_worlds_});
   summary.write_s += watch_.lap_s();
+}
+
+void Inference::warn(const std::string& text) {
+  if (warnings_.insert(text).second) context.warn(text);
 }
 
 void run_solver(const Options& options, const Unrolled& unrolled, const std::function<void()>& work) {

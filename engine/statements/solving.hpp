@@ -14,6 +14,7 @@ struct Solved {
   std::unique_ptr<Unrolled> unrolled;
   Solution solution;
   RealSolution reals;
+  std::vector<double> weights;
 };
 
 /// The row that INFER returns.
@@ -38,14 +39,21 @@ class Inference {
   Inference(Context& context, const Node& statement);
 
   /// The plan must outlive the result.
-  Solved solve(const ModelPlan& plan, const Question& asked);
+  Solved solve(const ModelPlan& plan, const Question& asked, const CliqueObserver& on_clique = {});
   /// Writes the result tables. The labels are those of `world`, if one is given. A variable in `settled` is left alone
   /// unless it has unknown cells.
   void write(const Solved& solved, std::optional<size_t> world = std::nullopt, const std::set<int>& settled = {});
+  /// Gives each warning once.
+  void warn(const std::string& text);
+
+  [[nodiscard]] const std::set<std::string>& warnings() const { return warnings_; }
+  [[nodiscard]] bool writes_beliefs() const { return writes_beliefs_; }
 
   Context& context;
   const Question question;
   const Options options;
+  /// Empty if the option is not given.
+  const std::optional<std::int64_t> warm;
   SolveOptions solving;
   Summary summary;
 

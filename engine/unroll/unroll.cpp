@@ -11,9 +11,11 @@ constexpr double mebibyte = 1U << 20U;
 /// Runs a template's queries, and keeps them within the memory budget.
 class TemplateRun {
  public:
-  TemplateRun(const Connection& connection, TemplateUnrolling& unrolling, double bytes_before)
+  TemplateRun(const Connection& connection, TemplateUnrolling& unrolling, double bytes_before,
+              const CliqueObserver& on_clique)
       : connection_(connection),
         unrolling_(unrolling),
+        on_clique_(on_clique),
         bytes_before_(bytes_before),
         cliques_before_(unrolling.network.clique_count()),
         real_bytes_before_(real_bytes()) {}
@@ -40,7 +42,10 @@ class TemplateRun {
         fail("in template {}, GROUP BY does not determine a variable of {}: group by that table's key",
              unrolling_.plan.name, unrolling_.describe_row(branch, row.data(), {}));
       }
+      const size_t cliques = unrolling_.cliques.size();
       sink->add(row.data());
+      if (on_clique_ && unrolling_.cliques.size() > cliques)
+        on_clique_(unrolling_.network.templates.size() - 1, &branch - unrolling_.plan.branches.data(), row);
       if (++size_.rows % rows_between_checks != 0) continue;
       unrolling_.control.proceed(
           [&] { return fmt::format("unrolling template {}: {} rows", unrolling_.plan.name, size_.rows); });
@@ -103,6 +108,7 @@ class TemplateRun {
 
   const Connection& connection_;
   TemplateUnrolling& unrolling_;
+  const CliqueObserver& on_clique_;
 
   double bytes_before_;
   size_t cliques_before_;
@@ -136,7 +142,7 @@ Unrolled::Unrolled(const Connection& connection, const ModelPlan& model, const U
       cliques.weight_rows = unrolling.label_rows.size();
       cliques.first_weight = network.weight_count;
     }
-    bytes += sizes.emplace_back(TemplateRun(connection, unrolling, bytes).run()).bytes;
+    bytes += sizes.emplace_back(TemplateRun(connection, unrolling, bytes, options.on_clique).run()).bytes;
     network.weight_count += cliques.weight_rows * cliques.features.size();
     if (network.weight_count > max_weights) {
       fail("template {} has {} features for each of {} combinations of labels; a model may have {} weights", plan.name,

@@ -5,12 +5,16 @@
 
 namespace rsmap {
 
+/// Is given the row behind each table's clique, in order, with the positions of its template and branch.
+using CliqueObserver = std::function<void(size_t in_template, size_t branch, std::span<const Datum> row)>;
+
 struct UnrollOptions {
   /// Whether the network is for learning, which reaches the worlds that the known cells rule out. Otherwise a value
   /// that only those worlds have, such as a NULL behind a false gate, is no error.
   bool frees_known;
   double memory_bytes;
   const Control& control;
+  CliqueObserver on_clique;
 };
 
 /// What unrolling one template took.

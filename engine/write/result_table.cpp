@@ -48,20 +48,25 @@ ResultTable::ResultTable(const Connection& connection, const std::string& name, 
   connection.execute("REPLACE INTO rs_result VALUES (?, ?, ?)", {name, source, definition});
 }
 
-void ResultTable::delete_unless_matched(const Table& table, const std::string& condition) const {
+void ResultTable::delete_unless_matched(const Table& table, const std::string& condition,
+                                        const std::string& among) const {
   Names same_key;
   for (const std::string& key : table.key_names())
     same_key.push_back(fmt::format("{0} = rs_result_row.{0}", quote_name(key)));
-  connection_.execute(fmt::format("DELETE FROM {} AS rs_result_row WHERE NOT EXISTS (SELECT 1 FROM {} WHERE {} AND {})",
-                                  name, table.qualified_name(), join(same_key, " AND "), condition));
+  connection_.execute(
+      fmt::format("DELETE FROM {} AS rs_result_row WHERE {} AND NOT EXISTS (SELECT 1 FROM {} WHERE {} AND {})", name,
+                  among.empty() ? "1" : among, table.qualified_name(), join(same_key, " AND "), condition));
 }
 
-void ResultTable::clear_scope(const VariablePlan& variable) const {
-  if (variable.in_scope.empty()) return connection_.execute("DELETE FROM " + name);
-  delete_unless_matched(variable.table, "(" + variable.in_scope + ") IS NOT TRUE");
+void ResultTable::clear_scope(const VariablePlan& variable, const std::string& among) const {
+  if (variable.in_scope.empty())
+    return connection_.execute("DELETE FROM " + name + (among.empty() ? "" : " WHERE " + among));
+  delete_unless_matched(variable.table, "(" + variable.in_scope + ") IS NOT TRUE", among);
 }
 
-void ResultTable::clear_orphans(const Table& table) const { delete_unless_matched(table, "1"); }
+void ResultTable::clear_orphans(const Table& table, const std::string& among) const {
+  delete_unless_matched(table, "1", among);
+}
 
 std::string key_definitions(const Table& table) {
   Names definitions;

@@ -13,15 +13,16 @@ class ResultTable {
   ResultTable(const Connection& connection, const std::string& name, const std::string& source,
               const std::string& definition);
 
-  /// Deletes the rows about the variable's rows in scope, and about rows that no longer exist.
-  void clear_scope(const VariablePlan& variable) const;
-  void clear_orphans(const Table& table) const;
+  /// Deletes the rows about the variable's rows in scope, and about rows that no longer exist. `among` is a
+  /// condition on the key that spares the rows which fail it, or empty.
+  void clear_scope(const VariablePlan& variable, const std::string& among) const;
+  void clear_orphans(const Table& table, const std::string& among) const;
 
   /// As SQL.
   const std::string name;
 
  private:
-  void delete_unless_matched(const Table& table, const std::string& condition) const;
+  void delete_unless_matched(const Table& table, const std::string& condition, const std::string& among) const;
 
   const Connection& connection_;
 };

@@ -33,7 +33,7 @@ void write_beliefs(const Connection& connection, const CellColumn& column, const
   const ResultTable beliefs(connection, belief_table_name(plan.variable), plan.variable.name(),
                             fmt::format("({}, label, p REAL, PRIMARY KEY ({}, label)) WITHOUT ROWID",
                                         key_definitions(plan.table), quote_names(plan.table.key_names())));
-  beliefs.clear_scope(plan);
+  beliefs.clear_scope(plan, answer.rows_to_replace(plan.table));
   if (!answer.lists_beliefs) return;
   BulkInsert insert(connection, beliefs.name, plan.table.key.size() + 2);
   const LabelSet* set = nullptr;
@@ -56,7 +56,7 @@ void write_worlds(const Connection& connection, const CellColumn& column, const 
   const ResultTable table(connection, world_table_name(plan.variable), plan.variable.name(),
                           fmt::format("(rank INT, {}, label, PRIMARY KEY (rank, {})) WITHOUT ROWID",
                                       key_definitions(plan.table), quote_names(plan.table.key_names())));
-  table.clear_scope(plan);
+  table.clear_scope(plan, answer.rows_to_replace(plan.table));
   BulkInsert insert(connection, table.name, plan.table.key.size() + 2);
   for (std::int64_t rank = 0; answer.lists_worlds && rank < std::ssize(worlds); ++rank) {
     for_each_unknown(cells, column, [&](int variable, const std::vector<Datum>& key) {

@@ -117,9 +117,9 @@ void write_snapshot(const Catalog& catalog, const std::vector<const CellColumn*>
       catalog.connection(), "inferred_" + table.name, table.name,
       fmt::format("({}, PRIMARY KEY ({})){}", join(definitions), keys, table.key_is_rowid ? "" : " WITHOUT ROWID"));
   if (keeps_any) {
-    snapshot.clear_orphans(table);
+    snapshot.clear_orphans(table, answer.rows_to_replace(table));
   } else {
-    snapshot.clear_scope(plan);
+    snapshot.clear_scope(plan, answer.rows_to_replace(table));
   }
   Query insert = catalog.connection().prepare(
       fmt::format("INSERT OR FAIL INTO {} SELECT {} {} ORDER BY {} {}", snapshot.name, join(values),
