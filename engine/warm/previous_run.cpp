@@ -37,7 +37,13 @@ Solution beliefs_of(const Cells& cells, const KeptNetwork& network) {
   return solution;
 }
 
-void write_rows(const PreviousRun& run, const RowSets& rows, const Inference& inference) {
+void write_rows(const PreviousRun& run, const RowSets& changed, std::span<const int> moved,
+                const Inference& inference) {
+  RowSets rows = changed;
+  for (const int variable : moved) {
+    const KeptNetwork::Cell cell = run.network->cell(variable);
+    rows[run.model.table_of(cell.column)].add(cell.rowid);
+  }
   const Connection& connection = inference.context.connection();
   const ModelPlan plan = run.model.plan_cells(rows);
   Evaluator evaluator(connection);
@@ -48,7 +54,7 @@ void write_rows(const PreviousRun& run, const RowSets& rows, const Inference& in
   std::vector<const CellColumn*> columns;
   for (const CellColumn& column : cells.columns()) {
     const Table& table = column.plan->table;
-    answer.among[table.name] = rows[run.model.table_of(columns.size())].holds(quote_name(table.key_names()[0]));
+    answer.among[table.name] = changed[run.model.table_of(columns.size())].holds(quote_name(table.key_names()[0]));
     columns.push_back(&column);
   }
   write_results(inference.context.catalog, columns, answer);
@@ -75,12 +81,7 @@ bool update_results(PreviousRun& run, const RowSets& changed, Inference& inferen
   summary.solve_s = watch.lap_s();
 
   for (const std::string& text : run.warnings) inference.warn(text);
-  RowSets rows = changed;
-  for (const int variable : moved) {
-    const KeptNetwork::Cell cell = network.cell(variable);
-    rows[run.model.table_of(cell.column)].add(cell.rowid);
-  }
-  write_rows(run, rows, inference);
+  write_rows(run, changed, moved, inference);
   summary.outcome = run.outcome;
   summary.variables = network.unknown_count(Version::after);
   summary.cliques = std::reduce(network.template_sizes().begin(), network.template_sizes().end());

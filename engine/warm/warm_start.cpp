@@ -89,6 +89,8 @@ void WarmStart::remember(Solved solved) {
 }
 
 void WarmStart::watch_for_changes() {
+  // An INFER inside a warning's handler may have left a log, and there can be only one.
+  inference_.context.session.previous_run.reset();
   if (!run_) return;
   // What edits have replaced is never freed, so now and then a cold run starts afresh.
   const size_t bytes = run_->network->bytes();

@@ -15,7 +15,8 @@ struct Answer {
   /// Which of the tables with a row for each label or world to fill. The others are emptied within the scope.
   bool lists_beliefs;
   bool lists_worlds;
-  /// By table, a condition on its key. If there is one, the results of the rows that fail it stay as they are.
+  /// By table, a condition on its key. The rows that fail it have the same cells as when their results were last
+  /// written, so those results are not deleted first: they are overwritten if the row is in `cells`, and else stay.
   std::map<std::string, std::string> among;
 
   [[nodiscard]] std::string rows_to_replace(const Table& table) const {

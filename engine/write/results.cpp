@@ -35,7 +35,8 @@ void write_beliefs(const Connection& connection, const CellColumn& column, const
                                         key_definitions(plan.table), quote_names(plan.table.key_names())));
   beliefs.clear_scope(plan, answer.rows_to_replace(plan.table));
   if (!answer.lists_beliefs) return;
-  BulkInsert insert(connection, beliefs.name, plan.table.key.size() + 2);
+  BulkInsert insert(connection, beliefs.name, plan.table.key.size() + 2,
+                    answer.among.empty() ? "" : "ON CONFLICT DO UPDATE SET p = excluded.p");
   const LabelSet* set = nullptr;
   std::vector<int> order;
   for_each_unknown(cells, column, [&](int variable, const std::vector<Datum>& key) {

@@ -121,9 +121,10 @@ void write_snapshot(const Catalog& catalog, const std::vector<const CellColumn*>
   } else {
     snapshot.clear_scope(plan, answer.rows_to_replace(table));
   }
+  const bool overwrites = keeps_any || !answer.among.empty();
   Query insert = catalog.connection().prepare(
       fmt::format("INSERT OR FAIL INTO {} SELECT {} {} ORDER BY {} {}", snapshot.name, join(values),
-                  plan.rows_in_scope(), keys, keeps_any ? "ON CONFLICT DO UPDATE SET " + join(updates) : ""));
+                  plan.rows_in_scope(), keys, overwrites ? "ON CONFLICT DO UPDATE SET " + join(updates) : ""));
   Callback read_cell = CellReader(answer);
   bind(insert, 1, read_cell);
   insert.run();
