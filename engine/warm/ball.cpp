@@ -32,8 +32,12 @@ void Reach::grow(std::vector<int> from, int steps) {
 }
 
 bool Reach::crosses(int clique) {
-  graph_.network.free_variables(clique, free_);
-  return std::any_of(free_.begin(), free_.end(), [&](int variable) { return !inside_[variable]; });
+  const KeptNetwork& network = graph_.network;
+  const std::span<const int> variables = network.variables(clique);
+  const auto is_outside = [&](int variable) { return !inside_[variable] && network.is_free(variable); };
+  if (std::none_of(variables.begin(), variables.end(), is_outside)) return false;
+  network.free_variables(clique, free_);
+  return true;
 }
 
 Ball Reach::flood(int seed, std::vector<bool>& visited) {
@@ -41,9 +45,10 @@ Ball Reach::flood(int seed, std::vector<bool>& visited) {
   visited[seed] = true;
   for (size_t next = 0; next < ball.variables.size(); ++next) {
     for (const int clique : graph_.cliques_of(ball.variables[next])) {
-      const bool swallows = crosses(clique) && !graph_.messages(free_);
-      for (const int variable : free_) {
-        if (swallows) take(variable);
+      if (crosses(clique) && !graph_.messages(free_)) {
+        for (const int variable : free_) take(variable);
+      }
+      for (const int variable : graph_.network.variables(clique)) {
         if (!inside_[variable] || visited[variable]) continue;
         visited[variable] = true;
         ball.variables.push_back(variable);

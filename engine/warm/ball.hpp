@@ -27,7 +27,7 @@ class Reach {
   void take(int variable);
   Ball flood(int seed, std::vector<bool>& visited);
   void fill_rim(Ball& ball);
-  /// Whether the clique has a variable outside. Leaves its unknown variables in `free_`.
+  /// Whether the clique has an unknown variable outside. If so, it leaves them all in `free_`.
   bool crosses(int clique);
 
   EditGraph& graph_;

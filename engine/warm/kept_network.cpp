@@ -143,7 +143,7 @@ void KeptNetwork::free_variables(int clique, std::vector<int>& free) const {
   for (const int variable : variables_[clique]) {
     if (is_free(variable)) free.push_back(variable);
   }
-  std::sort(free.begin(), free.end());
+  if (!std::is_sorted(free.begin(), free.end())) std::sort(free.begin(), free.end());
 }
 
 void KeptNetwork::add_scores(int clique, std::span<const int> free, std::span<double> table) const {

@@ -1,7 +1,7 @@
 #include "warm/revision.hpp"
 
 #include "support/log_math.hpp"
-#include "warm/ball_solver.hpp"
+#include "warm/ball_network.hpp"
 #include "warm/cannot_reuse.hpp"
 
 namespace rsmap {
@@ -45,7 +45,7 @@ class Revision {
   static constexpr int first_steps = 5;
   static constexpr int later_steps = 3;
   // As multiples of the noise that belief propagation leaves in a belief.
-  static constexpr double worth_writing = 0.3;
+  static constexpr double worth_writing = 1;
   static constexpr double rim_at_rest = 2;
   static constexpr double reproduced = 8;
 
@@ -68,19 +68,20 @@ class Revision {
   std::vector<int> settle(const Ball& ball) {
     budget_ -= std::ssize(ball.variables);
     if (budget_ < 0 || !options_.control.proceed()) throw CannotReuse("the changes reach too far");
-    BallSolution after = solve(ball, Version::after, true);
+    BallNetwork edited(graph_, ball, Version::after);
+    BallSolution after = converged(edited.solve(options_));
     std::vector<int> restless;
     for (size_t i = 0; i < after.variables.size(); ++i) {
       if (ball.rim.contains(after.variables[i]) && movement(after, i) > rim_at_rest * noise_)
         restless.push_back(after.variables[i]);
     }
-    if (restless.empty() && !ball.rim.empty() && rim_decides_seeds(ball, after)) {
+    if (restless.empty() && !ball.rim.empty() && rim_decides_seeds(edited, after)) {
       for (const auto& entry : ball.rim) restless.push_back(entry.first);
     }
     if (!restless.empty()) return restless;
 
     // This checks every assumption at once: the method, the messages from outside, and the drift of earlier warm runs.
-    const BallSolution before = solve(ball, Version::before, true);
+    const BallSolution before = converged(BallNetwork(graph_, ball, Version::before).solve(options_));
     for (size_t i = 0; i < before.variables.size(); ++i) {
       if (movement(before, i) > reproduced * noise_) throw CannotReuse("the kept beliefs cannot be reproduced");
     }
@@ -89,9 +90,12 @@ class Revision {
   }
 
   /// Where order is long-range, a rim can be at rest only because it holds the ball to the old fixed point.
-  [[nodiscard]] bool rim_decides_seeds(const Ball& ball, const BallSolution& held) const {
+  [[nodiscard]] bool rim_decides_seeds(BallNetwork& edited, const BallSolution& held) const {
     constexpr double most_influence = 0.02;
-    const BallSolution loose = solve(ball, Version::after, false);
+    SolveOptions rough = options_;
+    rough.tolerance = most_influence / 20;
+    edited.drop_rim();
+    const BallSolution loose = converged(edited.solve(rough));
     for (size_t i = 0; i < held.variables.size(); ++i) {
       if (distance(held.beliefs[i], loose.beliefs[i]) > most_influence &&
           std::binary_search(graph_.seeds().begin(), graph_.seeds().end(), held.variables[i]))
@@ -100,8 +104,7 @@ class Revision {
     return false;
   }
 
-  [[nodiscard]] BallSolution solve(const Ball& ball, Version version, bool hears_outside) const {
-    BallSolution solution = solve_ball(graph_, ball, version, hears_outside, options_);
+  static BallSolution converged(BallSolution solution) {
     if (solution.outcome.status > Status::converged) throw CannotReuse("a ball does not converge");
     return solution;
   }

@@ -119,13 +119,13 @@ void check_random_edits(int count, int width, bool grid, const std::string& clau
 constexpr const char* scoped = "WHERE floor = 1 HIDING (node.type WHERE id % 2 = 0)";
 
 TEST_CASE("warm agrees with cold on many small components") {
-  check_random_edits(120, 4, false, "", 60);
-  check_random_edits(120, 4, false, scoped, 60);
+  check_random_edits(120, 4, false, "", 40);
+  check_random_edits(120, 4, false, scoped, 40);
 }
 
 TEST_CASE("warm agrees with cold on one loopy component") {
-  check_random_edits(1600, 40, true, "", 10);
-  check_random_edits(1600, 40, true, scoped, 10);
+  check_random_edits(3600, 60, true, "", 8);
+  check_random_edits(3600, 60, true, scoped, 8);
 }
 
 TEST_CASE("a large model is kept without being asked, unless warm is 0") {

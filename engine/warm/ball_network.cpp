@@ -1,4 +1,4 @@
-#include "warm/ball_solver.hpp"
+#include "warm/ball_network.hpp"
 
 #include <bit>
 
@@ -7,13 +7,12 @@
 namespace rsmap {
 namespace {
 
-/// Builds a network of plain tables of scores, in which no variable is known.
-class TableNetwork {
+/// Builds cliques from plain tables of scores.
+class TableCliques {
  public:
-  explicit TableNetwork(std::vector<int> cardinality) : network{std::move(cardinality), {Cliques{"warm"}}} {}
+  explicit TableCliques(std::span<const int> cardinality) : cardinality_(cardinality) {}
 
   void add(std::span<const int> variables, std::span<const double> scores) {
-    Cliques& cliques = network.templates[0];
     if (cliques.scores.size() > max_table_size) throw CannotReuse("the changed tables are too large");
     std::uint64_t hash = 0;
     for (const double score : scores) hash = mix_hash(hash, std::bit_cast<std::uint64_t>(score));
@@ -23,7 +22,7 @@ class TableNetwork {
     const std::uint32_t id = recent_.find_or_add(hash, fresh, [&](std::uint32_t earlier) {
       const Potential& other = cliques.potentials[earlier];
       const std::span<const int> others = cliques.variables[first_clique_[earlier]];
-      const auto same_labels = [&](int a, int b) { return network.cardinality[a] == network.cardinality[b]; };
+      const auto same_labels = [&](int a, int b) { return cardinality_[a] == cardinality_[b]; };
       return std::equal(variables.begin(), variables.end(), others.begin(), others.end(), same_labels) &&
              std::equal(scores.begin(), scores.end(), cliques.scores.begin() + other.first);
     });
@@ -36,11 +35,11 @@ class TableNetwork {
     cliques.potential_of.push_back(id);
   }
 
-  Network network;
+  Cliques cliques;
 
  private:
   std::uint32_t pattern(size_t size) {
-    std::vector<Pattern>& patterns = network.templates[0].patterns;
+    std::vector<Pattern>& patterns = cliques.patterns;
     const auto [found, is_new] = pattern_of_size_.try_emplace(size, patterns.size());
     if (is_new) {
       Pattern& made = patterns.emplace_back(Pattern{static_cast<std::uint32_t>(size), static_cast<int>(size)});
@@ -50,19 +49,20 @@ class TableNetwork {
     return found->second;
   }
 
+  std::span<const int> cardinality_;
   RecentItems recent_;
   std::vector<size_t> first_clique_;
   std::map<size_t, std::uint32_t> pattern_of_size_;
 };
 
 /// The cliques that lie wholly among `variables`, which are ascending, and the scores from outside.
-Network cut_out(const EditGraph& graph, const std::vector<int>& variables, Version version,
-                const std::map<int, std::vector<double>>& fields) {
+Network cut_out(const EditGraph& graph, const Ball& ball, const std::vector<int>& variables, Version version) {
   const KeptNetwork& kept = graph.network;
   std::vector<int> cardinality;
   cardinality.reserve(variables.size());
   for (const int variable : variables) cardinality.push_back(kept.cardinality(variable));
-  TableNetwork tables(std::move(cardinality));
+  TableCliques tables(cardinality);
+  TableCliques outside(cardinality);
   std::vector<int> free;
   std::vector<int> positions;
   std::vector<double> own;
@@ -70,7 +70,7 @@ Network cut_out(const EditGraph& graph, const std::vector<int>& variables, Versi
   for (int position = 0; position < std::ssize(variables); ++position) {
     const int variable = variables[position];
     own.assign(kept.cardinality(variable), 0);
-    if (const auto field = fields.find(variable); field != fields.end()) own = field->second;
+    if (const auto field = ball.rim.find(variable); field != ball.rim.end()) outside.add({&position, 1}, field->second);
     for (const int clique : graph.cliques_of(variable)) {
       if (!exists(kept.clique_fate(clique), version)) continue;
       kept.free_variables(clique, free);
@@ -89,36 +89,50 @@ Network cut_out(const EditGraph& graph, const std::vector<int>& variables, Versi
     }
     tables.add({&position, 1}, own);
   }
-  return std::move(tables.network);
+  Network network{std::move(cardinality)};
+  network.templates.push_back(std::move(tables.cliques));
+  network.templates.push_back(std::move(outside.cliques));
+  return network;
 }
 
 }  // namespace
 
-BallSolution solve_ball(const EditGraph& graph, const Ball& ball, Version version, bool hears_outside,
-                        const SolveOptions& options) {
-  const std::map<int, std::vector<double>> no_fields;
-  BallSolution result;
-  for (const bool cut : {true, false}) {
+BallNetwork::BallNetwork(const EditGraph& graph, const Ball& ball, Version version)
+    : unknowns_in_all_(graph.unknown_count(version)) {
+  for (const bool is_cut : {true, false}) {
     std::vector<int> variables;
     std::copy_if(ball.variables.begin(), ball.variables.end(), std::back_inserter(variables), [&](int variable) {
       return exists(graph.network.variable_fate(variable), version) &&
-             cut == (!ball.rim.empty() && graph.is_propagated(variable, version));
+             is_cut == (!ball.rim.empty() && graph.is_propagated(variable, version));
     });
     if (variables.empty()) continue;
+    Network network = cut_out(graph, ball, variables, version);
+    parts_.push_back({is_cut, std::move(variables), std::move(network)});
+  }
+}
+
+void BallNetwork::drop_rim() {
+  for (Part& part : parts_) part.network.templates.back() = {};
+}
+
+BallSolution BallNetwork::solve(const SolveOptions& options) const {
+  BallSolution result;
+  for (const Part& part : parts_) {
     SolveOptions own = options;
-    if (cut) {
+    if (part.is_cut) {
       own.method = Method::bp;
       result.outcome.include({.status = Status::converged});
     } else {
-      own.exact_allowance *= static_cast<double>(variables.size()) / static_cast<double>(graph.unknown_count(version));
+      own.exact_allowance *= static_cast<double>(part.variables.size()) / static_cast<double>(unknowns_in_all_);
     }
-    const Network network = cut_out(graph, variables, version, hears_outside ? ball.rim : no_fields);
-    const Evidence nothing_known(variables.size(), unknown);
-    const Solution solution = solve(network, {}, {nothing_known}, {}, own);
+    const Evidence nothing_known(part.variables.size(), unknown);
+    const Solution solution = rsmap::solve(part.network, {}, {nothing_known}, {}, own);
     result.outcome.include(solution.outcome);
-    result.variables.insert(result.variables.end(), variables.begin(), variables.end());
-    for (size_t i = 0; i < variables.size(); ++i)
-      result.beliefs.add(std::span(solution.probabilities).subspan(solution.first_label[i], network.cardinality[i]));
+    result.variables.insert(result.variables.end(), part.variables.begin(), part.variables.end());
+    for (size_t i = 0; i < part.variables.size(); ++i) {
+      result.beliefs.add(
+          std::span(solution.probabilities).subspan(solution.first_label[i], part.network.cardinality[i]));
+    }
   }
   return result;
 }
