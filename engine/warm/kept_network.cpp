@@ -35,6 +35,7 @@ size_t potential_bytes(const Cliques& cliques) {
 
 KeptNetwork::KeptNetwork(Unrolled& unrolled, Weights weights, Origins origins, const Solution& solution)
     : template_sizes_(unrolled.network.templates.size()), origins_(std::move(origins)) {
+  reserve(unrolled.network);
   std::vector<int> kept;
   for_each_cell(unrolled.cells, [&](Cell cell, int variable) {
     kept.push_back(add_variable(unrolled.cells, cell, variable, Fate::stays));
@@ -44,6 +45,18 @@ KeptNetwork::KeptNetwork(Unrolled& unrolled, Weights weights, Origins origins, c
   });
   sorted_cells_ = cells_.size();
   add_cliques(unrolled.network, weights, kept, Fate::stays);
+}
+
+/// With room for later edits, which would otherwise copy every array.
+void KeptNetwork::reserve(const Network& network) {
+  const size_t variables = 2 * network.cardinality.size();
+  const size_t cliques = 2 * network.clique_count();
+  cells_.reserve(variables);
+  evidence_.reserve(variables);
+  beliefs_.reserve(variables, 2 * std::reduce(network.cardinality.begin(), network.cardinality.end(), size_t{0}));
+  variables_.reserve(cliques, 2 * cliques);
+  batch_of_.reserve(cliques);
+  potential_of_.reserve(cliques);
 }
 
 int KeptNetwork::add_variable(const Cells& cells, Cell cell, int variable, Fate fate) {

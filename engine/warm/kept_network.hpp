@@ -67,6 +67,7 @@ class KeptNetwork {
     std::vector<double> weights;
   };
 
+  void reserve(const Network& network);
   int add_variable(const Cells& cells, Cell cell, int variable, Fate fate);
   /// `kept` gives the variable here for each of the network's.
   void add_cliques(Network& network, Weights weights, std::span<const int> kept, Fate fate);

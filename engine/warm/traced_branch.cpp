@@ -60,7 +60,10 @@ TracedBranch::TracedBranch(const Connection& connection, const std::string& temp
   }
   Names columns;
   for (const Node* item : core.all(Kind::item)) columns.push_back(item->sql());
-  columns.insert(columns.end(), rowids_.begin(), rowids_.end());
+  for (const std::string& rowid : rowids_) {
+    origin_columns_.push_back(std::find(columns.begin(), columns.end(), rowid) - columns.begin());
+    if (origin_columns_.back() == columns.size()) columns.push_back(rowid);
+  }
   columns_ = join(columns);
   if (rowids_.empty()) return;
   branch.columns.resize(columns.size());
@@ -73,8 +76,9 @@ void TracedBranch::add_source(const Connection& connection, Node& node, std::vec
   const Node* alias = node.find(Kind::alias);
   Source source{alias ? alias->content() : name.back(), position_of_table(connection, table, tables)};
   if (table.has_rowid) {
-    std::string column = "_rowid_";
-    if (Node& content = node.children[0]; content.kind == Kind::select) {
+    // The query may well select the key already.
+    std::string column = table.key_is_rowid ? quote_name(table.key_names()[0]) : "_rowid_";
+    if (Node& content = node.children[0]; content.kind == Kind::select && !table.key_is_rowid) {
       column = fmt::format("rs_rowid{}", sources_.size());
       content.children[0].children[0].replacement = "*, _rowid_ AS " + column;
     }

@@ -11,13 +11,15 @@ using Origin = std::vector<std::int64_t>;
 /// A branch whose query is an inner join of stored tables, taken apart so that it can be asked for a few of its rows.
 class TracedBranch {
  public:
-  /// Appends the origin to the branch's columns, and adds its tables to `tables`. Throws CannotReuse for any other
-  /// query.
+  /// Adds to the branch's columns what they lack of the origin, and adds its tables to `tables`. Throws CannotReuse for
+  /// any other query.
   TracedBranch(const Connection& connection, const std::string& template_name, Branch& branch,
                std::vector<Table>& tables);
 
   /// For each part of an origin, the table's position. Tables without rowids have no part.
   [[nodiscard]] const std::vector<int>& origin_tables() const { return origin_tables_; }
+  /// And the column of the query that holds it.
+  [[nodiscard]] const std::vector<size_t>& origin_columns() const { return origin_columns_; }
   /// The rows that involve any of `changed`. Throws CannotReuse if there are more than `most`.
   [[nodiscard]] std::set<Origin> involving(const Connection& connection, const RowSets& changed, size_t most) const;
   /// The branch's query for these rows alone.
@@ -45,6 +47,7 @@ class TracedBranch {
 
   std::vector<Source> sources_;
   std::vector<int> origin_tables_;
+  std::vector<size_t> origin_columns_;
   Names rowids_;
   std::string columns_;
   std::string from_;

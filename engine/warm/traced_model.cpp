@@ -19,7 +19,7 @@ CliqueObserver TracedModel::observer(Origins& origins, double most_bytes) const 
     if (static_cast<double>(origins.bytes()) > most_bytes) return;
     const TracedBranch& traced = branches_[in_template][branch];
     origins.branches.push_back(&traced);
-    for (const Datum& rowid : row.last(traced.origin_tables().size())) origins.rowids.push(rowid.integer);
+    for (const size_t column : traced.origin_columns()) origins.rowids.push(row[column].integer);
     origins.rowids.close();
   };
 }

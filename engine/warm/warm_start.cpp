@@ -66,6 +66,10 @@ CliqueObserver WarmStart::trace(ModelPlan& plan) {
     return {};
   }
   run_->request = request_of(statement_, inference_.options);
+  // Memory that is never touched costs nothing, while growing an array touches it twice.
+  constexpr size_t usual_cliques = size_t{1} << 20U;
+  run_->origins.branches.reserve(usual_cliques);
+  run_->origins.rowids.reserve(usual_cliques, 3 * usual_cliques);
   plan = run_->model.plan();
   return run_->model.observer(run_->origins, most_bytes() / 2);
 }

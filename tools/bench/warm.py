@@ -39,12 +39,15 @@ def measure(database: Path) -> dict[str, float]:
     script += f"""
         CREATE TEMP TABLE warm AS SELECT * FROM belief_node_label;
         {CLOCK} INFER grid WITH (threads = 1, warm = 0); {CLOCK}
-        SELECT max(abs(warm.p - cold.p)) AS error, count(*) AS n FROM warm JOIN belief_node_label cold USING (id, label);
+        SELECT max(abs(warm.p - cold.p)) AS error, count(*) AS n
+          FROM warm JOIN belief_node_label cold USING (id, label);
     """
     *timed, compared = (rows[0] for rows in sql(database, script)[1:])
     *warm_s, cold_s = (end["now_s"] - start["now_s"] for start, end in zip(timed[::3], timed[2::3], strict=True))
     warm, cold = timed[-5], timed[-2]
-    if compared["n"] != LABELS * cold["variables"] or any(warm[key] != cold[key] for key in ("status", "variables", "cliques")):
+    if compared["n"] != LABELS * cold["variables"] or any(
+        warm[key] != cold[key] for key in ("status", "variables", "cliques")
+    ):
         raise BenchmarkError(f"the warm run gave {warm}, and the cold one {cold}")
     return {
         "warm_s": statistics.median(warm_s),
