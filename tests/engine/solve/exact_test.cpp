@@ -12,7 +12,7 @@ namespace rsmap::test {
 namespace {
 
 void check_exact(const SmallNetwork& network, const SolveOptions& options = {.method = Method::exact}) {
-  const Enumeration truth(network);
+  const AllWorlds truth(network);
   if (truth.scores.empty()) {
     CHECK_THROWS_AS(static_cast<void>(network.solve({}, options)), Contradiction);
     return;
@@ -97,7 +97,7 @@ TEST_CASE("exact samples come in the right proportions") {
   CHECK(solution.outcome.status == Status::exact);
   std::map<std::vector<int>, double> frequencies;
   for (const World& world : solution.worlds) frequencies[world.labels] += 1.0 / count;
-  const double log_z = Enumeration(network).log_z;
+  const double log_z = AllWorlds(network).log_z;
   for (const auto& [labels, frequency] : frequencies) {
     const double probability = std::exp(network.score(labels) - log_z);
     CHECK(std::abs(frequency - probability) < 4.5 * std::sqrt(probability / count));
@@ -122,7 +122,7 @@ TEST_CASE("belief propagation is right on a tree of Potts, sparse and logical ta
       const int sum = std::accumulate(labels.begin(), labels.end(), 0);
       return seed % 4 < 2 ? (sum == 0 ? impossible : 0) : 1.5 * (sum % 2);
     });
-    const Enumeration truth(network);
+    const AllWorlds truth(network);
     const Solution solution = network.solve({}, {.method = Method::bp});
     CHECK(truth.largest_error(solution) < 1e-6);
     CHECK(solution.outcome.log_z.value_or(0) == doctest::Approx(truth.log_z));
@@ -131,7 +131,7 @@ TEST_CASE("belief propagation is right on a tree of Potts, sparse and logical ta
 
 TEST_CASE("where belief propagation fails, the engine tries something better") {
   const SmallNetwork network = dense_network(5, 14, 2, 2, 4);
-  const Enumeration truth(network);
+  const AllWorlds truth(network);
   REQUIRE(truth.largest_error(network.solve({}, {.method = Method::bp})) > 0.02);
   const SolveOptions frugal{.sweeps = 3, .exact_allowance = 2000};
   const Network unrolled = network.network();

@@ -10,7 +10,7 @@ namespace {
 
 /// The error must be small, and no larger than the sampler says.
 void check_sampled(const SmallNetwork& network, Method method, int samples = 8000) {
-  const Enumeration truth(network);
+  const AllWorlds truth(network);
   const SolveOptions options{.method = method, .samples = samples};
   if (truth.scores.empty()) {
     CHECK_THROWS_AS(static_cast<void>(network.solve({}, options)), Contradiction);
@@ -124,14 +124,14 @@ TEST_CASE("a sampler estimates log Z and expected features for learning") {
   std::vector<double> scores(15);
   for (int sum = 0; sum < 15; ++sum) scores[sum] = -std::abs(sum - 10) / 2.0;
   network.add_sum(all_of(network), scores, "gibbs");
-  const double log_z = Enumeration(network).log_z;
+  const double log_z = AllWorlds(network).log_z;
   // The expected feature is the slope of log Z along its weight.
   constexpr double step = 1e-5;
   SmallNetwork stronger = network;
   stronger.large.clear();
   for (double& score : scores) score *= 1 + step;
   stronger.add_sum(all_of(network), scores, "gibbs");
-  const double slope = (Enumeration(stronger).log_z - log_z) / step;
+  const double slope = (AllWorlds(stronger).log_z - log_z) / step;
 
   const Network unrolled = network.network();
   const Evidence evidence(14, unknown);

@@ -34,7 +34,7 @@ TEST_CASE("search finds the best world of small loopy networks, and distinct run
     SmallNetwork network(seed, 9, 2, 3);
     network.add_random_tables(14, 2 + seed % 2, 2, 0.1 * (seed % 3));
     if (seed % 5 == 0) network.add_sum({0, 2, 4}, {0, impossible, 1, -1, impossible, 2, 0}, "gibbs");
-    const Enumeration truth(network);
+    const AllWorlds truth(network);
     if (truth.scores.empty()) {
       CHECK_THROWS_AS(static_cast<void>(network.solve(best_world, searching())), Contradiction);
       continue;

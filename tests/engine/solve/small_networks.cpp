@@ -115,7 +115,7 @@ Solution SmallNetwork::solve(const Question& question, const SolveOptions& optio
   return rsmap::solve(network(), {}, {evidence}, question, options);
 }
 
-Enumeration::Enumeration(const SmallNetwork& network) {
+AllWorlds::AllWorlds(const SmallNetwork& network) {
   const std::vector<int>& limits = network.model.cardinality;
   for (const int count : limits) marginals.emplace_back(count);
   std::vector<int> labels(limits.size());
@@ -133,7 +133,7 @@ Enumeration::Enumeration(const SmallNetwork& network) {
   std::sort(scores.begin(), scores.end(), std::greater());
 }
 
-double Enumeration::largest_error(const Solution& solution) const {
+double AllWorlds::largest_error(const Solution& solution) const {
   double worst = 0;
   for (size_t variable = 0; variable < marginals.size(); ++variable) {
     for (size_t label = 0; label < marginals[variable].size(); ++label) {

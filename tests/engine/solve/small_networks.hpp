@@ -30,8 +30,8 @@ class SmallNetwork {
 };
 
 /// What trying every world gives.
-struct Enumeration {
-  explicit Enumeration(const SmallNetwork& network);
+struct AllWorlds {
+  explicit AllWorlds(const SmallNetwork& network);
 
   [[nodiscard]] double largest_error(const Solution& solution) const;
 
