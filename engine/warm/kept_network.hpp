@@ -25,7 +25,10 @@ class KeptNetwork {
     /// A position in the plan's variables.
     int column;
     std::int64_t rowid;
-    auto operator<=>(const Cell&) const = default;
+    bool operator==(const Cell&) const = default;
+    bool operator<(const Cell& other) const {
+      return column != other.column ? column < other.column : rowid < other.rowid;
+    }
   };
 
   /// Takes the potentials out of `unrolled`.

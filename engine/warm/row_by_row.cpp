@@ -1,5 +1,7 @@
 #include "warm/row_by_row.hpp"
 
+#include <fmt/core.h>
+
 #include "parse/parser.hpp"
 #include "warm/cannot_reuse.hpp"
 #include "warm/change_log.hpp"
@@ -34,7 +36,7 @@ std::string obstacle(const Connection& connection, const Node& node) {
 void require_pure_parts(const Connection& connection, const Node& node, const std::string& owner) {
   for (const Node& child : node.children) {
     if (const std::string found = obstacle(connection, child); !found.empty())
-      throw CannotReuse(owner + " has " + found);
+      throw CannotReuse(fmt::format("{} has {}", owner, found));
     require_pure_parts(connection, child, owner);
   }
 }

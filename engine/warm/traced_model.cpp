@@ -46,7 +46,7 @@ ModelPlan TracedModel::plan_cells(const RowSets& rows) const {
   ModelPlan part{.name = plan_.name, .variables = plan_.variables};
   for (size_t column = 0; column < part.variables.size(); ++column) {
     std::string& in_scope = part.variables[column].in_scope;
-    in_scope = rows[table_of(column)].holds("_rowid_") + (in_scope.empty() ? "" : " AND " + in_scope);
+    in_scope = fmt::format("{} AND {}", rows[table_of(column)].holds("_rowid_"), in_scope.empty() ? "1" : in_scope);
   }
   return part;
 }
