@@ -34,6 +34,20 @@ Assignment::Assignment(const LocalModel& model, std::span<const double> fields)
   }
 }
 
+void Assignment::flip(std::span<const int> variables) {
+  double* const sums = sums_.data();
+  size_t steps = variables.size();
+  for (const int variable : variables) {
+    const int label = labels_[variable] ^= 1;
+    const Pair signs = Pair{-1, 1} * static_cast<double>(2 * label - 1);
+    const std::span<const LocalModel::PottsLink> links = model.potts_links_[variable];
+    for (const LocalModel::PottsLink link : links) add_to_pair(sums + link.target, signs * link.strength);
+    steps += links.size();
+    if (has_other_links_) follow_other_links(variable, 1 - label, label);
+  }
+  work += static_cast<double>(steps);
+}
+
 void Assignment::set_all(std::span<const int> labels) {
   // Large cliques are scored once, at the end.
   defers_large_scores_ = true;

@@ -1,8 +1,20 @@
 #pragma once
 
+#include <cstring>
+
 #include "backends/walk/local_model.hpp"
 
 namespace rsmap {
+
+/// The numbers of a variable with two labels, in one vector register.
+using Pair = double __attribute__((vector_size(2 * sizeof(double))));
+
+inline void add_to_pair(double* numbers, Pair change) {
+  Pair sum;
+  std::memcpy(&sum, numbers, sizeof sum);
+  sum += change;
+  std::memcpy(numbers, &sum, sizeof sum);
+}
 
 /// A label for each variable, and what every other label would score. Keeping that up to date makes a change cost the
 /// variable's factors, and a look at a variable next to nothing.
@@ -26,6 +38,8 @@ class Assignment {
     work += static_cast<double>(1 + links.size());
     if (has_other_links_) follow_other_links(variable, before, label);
   }
+  /// As set() to the other label, in a model whose variables all have two.
+  void flip(std::span<const int> variables);
   /// A hint that set() may follow. In a large network, waiting for its links would be half of its time.
   void prefetch(int variable) const {
     const std::span<const LocalModel::PottsLink> links = model.potts_links_[variable];

@@ -25,8 +25,11 @@ Lists<int> independent_stretches(const LocalModel& model) {
   Lists<int> stretches;
   std::vector<size_t> touched_by(model.graph.factor_count(), SIZE_MAX);
   const auto is_touched = [&](int factor) { return touched_by[factor] == stretches.size(); };
-  const Schedule schedule(model.graph);
-  for (const int variable : schedule.order()) {
+  // Colour by colour within a block of variables, which stays in the cache from one colour to the next.
+  constexpr int block = 1024;
+  std::vector<int> order = Schedule(model.graph).order();
+  std::stable_sort(order.begin(), order.end(), [](int a, int b) { return a / block < b / block; });
+  for (const int variable : order) {
     const std::span<const int> factors = model.incidence[variable];
     const bool is_full = stretches.items().size() - stretches.offset(stretches.size()) == longest_stretch;
     if (is_full || std::any_of(factors.begin(), factors.end(), is_touched)) stretches.close();
@@ -60,31 +63,43 @@ void Chain::resample_together(std::span<const int> variables, std::span<double> 
   const double* sums = state.sums(0);
   const double* fields = state.fields.data();
   const int* labels = state.labels().data();
-  std::array<double, longest_stretch> leads;
+  std::array<float, longest_stretch> leads;
   std::array<float, longest_stretch> odds_of_lesser;
   for (size_t i = 0; i < variables.size(); ++i) {
     const size_t first = 2 * static_cast<size_t>(variables[i]);
-    leads[i] = coldness * ((fields[first + 1] - fields[first]) + (sums[first + 1] - sums[first]));
-    odds_of_lesser[i] = static_cast<float>(-std::abs(leads[i]));
+    leads[i] = static_cast<float>(coldness * ((fields[first + 1] - fields[first]) + (sums[first + 1] - sums[first])));
+    odds_of_lesser[i] = -std::abs(leads[i]);
   }
   pairwise::exponentiate_floats(odds_of_lesser.data(), variables.size());
 
+  // The shares of label 0 and of label 1, each with all its digits however small it is.
+  std::array<float, longest_stretch> first_shares;
+  std::array<float, longest_stretch> second_shares;
+  for (size_t i = 0; i < variables.size(); ++i) {
+    const float greater = 1 / (1 + odds_of_lesser[i]);
+    const float lesser = odds_of_lesser[i] * greater;
+    const float second_leads = leads[i] > 0 ? 1 : 0;
+    first_shares[i] = second_leads * lesser + (1 - second_leads) * greater;
+    second_shares[i] = second_leads * greater + (1 - second_leads) * lesser;
+  }
+
   std::array<int, longest_stretch> changed;
   size_t changes = 0;
+  Random draws = random;  // a local stays in a register
   for (size_t i = 0; i < variables.size(); ++i) {
+    const int variable = variables[i];
+    double first = first_shares[i];
+    double second = second_shares[i];
     // A float has the digits, but not always the range.
-    const double odds = odds_of_lesser[i] > 0 ? odds_of_lesser[i] : std::exp(-std::abs(leads[i]));
-    const double share = 1 / (1 + odds);
-    const int likelier = static_cast<int>(leads[i] > 0);
-    if (!totals.empty()) {
-      totals[2 * variables[i] + likelier] += share;
-      totals[2 * variables[i] + 1 - likelier] += odds * share;
-    }
-    state.prefetch(variables[i]);
-    changed[changes] = variables[i];
-    changes += likelier ^ static_cast<int>(random.uniform() > share) ^ labels[variables[i]];
+    if (odds_of_lesser[i] == 0) [[unlikely]]
+      (leads[i] > 0 ? first : second) = std::exp(-std::abs(double{leads[i]}));
+    if (!totals.empty()) add_to_pair(&totals[2 * static_cast<size_t>(variable)], Pair{first, second});
+    state.prefetch(variable);
+    changed[changes] = variable;
+    changes += static_cast<int>(draws.uniform() < second) ^ labels[variable];
   }
-  for (const int variable : std::span(changed).first(changes)) state.set(variable, 1 - labels[variable]);
+  random = draws;
+  state.flip(std::span(changed).first(changes));
   state.work += 8 * static_cast<double>(variables.size());
 }
 

@@ -17,7 +17,8 @@ bool adopt_better_parts(Assignment& state, std::span<const int> other) {
     part.clear();
     reach(first);
     Merit gain;
-    for (size_t next = 0; next < part.size();) {
+    size_t next = 0;
+    while (next < part.size()) {  // the part grows on the way
       const int variable = part[next++];
       const std::span<const Merit> merits = state.weigh(variable);
       gain += merits[other[variable]] - merits[own[variable]];
