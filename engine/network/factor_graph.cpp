@@ -68,7 +68,7 @@ class Builder {
 
   [[nodiscard]] int block_of(int variable) const { return given_.blocks.empty() ? 0 : given_.blocks[variable]; }
   [[nodiscard]] bool is_free(int variable, int block) const {
-    return (given_.frees_known || given_.evidence[variable] == unknown) && block_of(variable) == block;
+    return free_id_[variable] >= 0 && block_of(variable) == block;
   }
 
   int use_backend(const std::string& template_name, const BackendChoice& choice) {
@@ -142,6 +142,9 @@ class Builder {
 
   void number_variables() {
     const int count = static_cast<int>(free_id_.size());
+    for (int variable = 0; variable < count; ++variable) {
+      if (given_.frees_known || given_.evidence[variable] == unknown) free_id_[variable] = 0;  // numbered below
+    }
     DisjointSets sets(count);
     const auto unite = [&](Instance /*instance*/, std::span<const int> variables, int block) {
       int previous = -1;

@@ -18,11 +18,17 @@ std::map<std::string, Value> request_of(const Node& statement, const Options& op
   return request;
 }
 
-/// Whether a cold run is so quick that tracing it would be a noticeable share.
-bool is_small(const Connection& connection, const ModelPlan& plan) {
-  return std::none_of(plan.variables.begin(), plan.variables.end(), [&](const VariablePlan& variable) {
-    return connection.prepare("SELECT 1 FROM " + variable.table.qualified_name() + " LIMIT 1 OFFSET 9999").step();
+bool has_table_of(const Connection& connection, const ModelPlan& plan, int rows) {
+  return std::any_of(plan.variables.begin(), plan.variables.end(), [&](const VariablePlan& variable) {
+    return connection
+        .prepare(fmt::format("SELECT 1 FROM {} LIMIT 1 OFFSET {}", variable.table.qualified_name(), rows - 1))
+        .step();
   });
+}
+
+/// Unasked, a run is not traced if that would be a noticeable share of it, or if its network cannot be kept.
+bool is_worth_tracing(const Connection& connection, const ModelPlan& plan) {
+  return has_table_of(connection, plan, 10000) && !has_table_of(connection, plan, 400000);
 }
 
 }  // namespace
@@ -57,7 +63,7 @@ double WarmStart::most_bytes() const {
 
 CliqueObserver WarmStart::trace(ModelPlan& plan) {
   const Connection& connection = inference_.context.connection();
-  if (inference_.warm == 0 || (!inference_.warm && is_small(connection, plan))) return {};
+  if (inference_.warm == 0 || (!inference_.warm && !is_worth_tracing(connection, plan))) return {};
   try {
     if (inference_.question.kind != Question::Kind::marginals) throw CannotReuse("it keeps only marginals");
     run_ = std::make_shared<PreviousRun>(connection, statement_, plan);

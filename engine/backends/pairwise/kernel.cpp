@@ -36,11 +36,9 @@ class Sender {
   /// One message is a long chain of dependent steps. Taking a batch through each step in turn lets them overlap.
   [[nodiscard]] HWY_NOINLINE std::int32_t run(Sweep sweep, int first, int end, int step) const {
     const size_t batch = sweep.in_sequence ? 1 : std::max<size_t>(8, 1024 / width());
-    std::uint32_t most_slots = 0;
-    for (int node = std::min(first, end + 1); node < std::max(first + 1, end); ++node) {
-      most_slots = std::max(most_slots, sweep.first_slot[node + 1] - sweep.first_slot[node]);
-    }
-    const size_t room = batch + most_slots;
+    // A hub's slots are made room for only where it may be.
+    const size_t own_slots = sweep.first_slot[std::max(first + 1, end)] - sweep.first_slot[std::min(first, end + 1)];
+    const size_t room = batch + std::min<size_t>(sweep.most_slots, own_slots);
     const Buffer<float> scratch(2 * room * width());
     float* const cavities = scratch.data();
     std::int32_t change = 0;

@@ -43,6 +43,8 @@ struct Sweep {
   float damping;
   /// Whether a node may need the messages of the one just before it, as on a forest.
   bool in_sequence;
+  /// Of any one node.
+  std::uint32_t most_slots;
   const std::uint32_t* first_slot;
   const Slot* slots;
   const float* tables;

@@ -53,6 +53,7 @@ PairwiseRegion::PairwiseRegion(const Subgraph& graph)
   for (const int variable : schedule_.order()) {
     const std::uint32_t degree = std::exchange(next_slot[variable], first_slot_.back());
     first_slot_.push_back(first_slot_.back() + degree);
+    most_slots_ = std::max(most_slots_, degree);
   }
   for (int factor = 0; factor < graph.factor_count(); ++factor) {
     const std::uint32_t first = slot_of_factor_[factor] = next_slot[graph.scopes[factor][0]]++;
@@ -65,7 +66,7 @@ PairwiseRegion::PairwiseRegion(const Subgraph& graph)
                   [&](size_t begin, size_t end) { std::fill(&messages_[begin], messages_.data() + end, 1); });
 }
 
-size_t PairwiseRegion::nodes_per_task() const { return std::max<size_t>(16, 8192 / width_); }
+size_t PairwiseRegion::nodes_per_task() const { return std::clamp<size_t>(8192 / width_, 16, 1024); }
 
 bool PairwiseRegion::try_load(const Tables& tables, Reduction reduction) {
   if (!pool_.load(tables)) return false;
@@ -115,8 +116,17 @@ void PairwiseRegion::set_fields(std::span<const double> fields) {
 }
 
 Sweep PairwiseRegion::prepare_sweep(double damping) const {
-  return {labels_,         reduction_,   static_cast<float>(damping), schedule_.is_sequential(), first_slot_.data(),
-          slots_.data(),   pool_.data(), scaled_fields_.data(),       messages_.data(),          needs_care_.data(),
+  return {labels_,
+          reduction_,
+          static_cast<float>(damping),
+          schedule_.is_sequential(),
+          most_slots_,
+          first_slot_.data(),
+          slots_.data(),
+          pool_.data(),
+          scaled_fields_.data(),
+          messages_.data(),
+          needs_care_.data(),
           &careful_belief_};
 }
 

@@ -39,6 +39,7 @@ class PairwiseRegion final : public Region {
   Schedule schedule_;
   TablePool pool_;
   std::vector<std::uint32_t> first_slot_;
+  std::uint32_t most_slots_ = 0;
   Buffer<Slot> slots_;
   /// Each factor's slot at its first variable.
   std::vector<std::uint32_t> slot_of_factor_;
