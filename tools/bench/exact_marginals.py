@@ -60,6 +60,11 @@ def run_peer_within_memory(path: Path) -> tuple[float, list[uai_files.Floats]] |
             return pool.submit(run_peer, path).result()
         except (MemoryError, BrokenProcessPool):
             return None
+        except Exception as error:
+            # pyAgrum has no type for running out of memory.
+            if "bad_alloc" not in str(error):
+                raise
+            return None
 
 
 def difference(done: uai_files.Run, beliefs: list[uai_files.Floats]) -> float:
