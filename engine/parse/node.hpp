@@ -12,11 +12,12 @@ namespace rsmap {
 #define RSMAP_GRAMMAR_RULES(X) \
   X(statement) X(stored_select) X(stored_expression) X(create_domain) X(alter_domain) X(create_variable) \
   X(create_template) X(create_model) X(next_stage) X(keep) X(create_step) X(insert) X(on_conflict) X(drop) \
-  X(or_replace) X(backend) X(infer) X(learn) X(explain) X(hiding) X(hidden) X(option_list) X(option) X(import_file) \
-  X(export_model) X(select) X(with_clause) X(cte) X(compound) X(core) X(item) X(star) X(sources) X(join) X(source) \
-  X(table) X(index_hint) X(on) X(where) X(group_by) X(having) X(windows) X(window) X(order_by) X(limit) X(expr) \
-  X(predicate) X(operand) X(literal) X(cast) X(type_name) X(call) X(over) X(column) X(case_of) X(exists) X(subquery) \
-  X(tuple) X(name_list) X(alias) X(name) X(soft_keyword) X(number) X(string)
+  X(or_replace) X(backend) X(infer) X(learn) X(evaluate) X(folds) X(scoring) X(explain) X(hiding) X(hidden) \
+  X(option_list) X(option) X(import_file) X(export_model) X(select) X(with_clause) X(cte) X(compound) X(core) X(item) \
+  X(star) X(sources) X(join) X(source) X(table) X(index_hint) X(on) X(where) X(group_by) X(having) X(windows) \
+  X(window) X(order_by) X(limit) X(expr) X(predicate) X(operand) X(literal) X(cast) X(type_name) X(call) X(over) \
+  X(column) X(case_of) X(exists) X(subquery) X(tuple) X(name_list) X(alias) X(name) X(soft_keyword) X(number) \
+  X(string)
 // clang-format on
 
 /// The rules of grammar/Rsmap.g4.
