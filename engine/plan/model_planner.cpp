@@ -25,38 +25,45 @@ VariablePlan plan_variable(Resolver& resolver, const Variable& variable, std::st
   return plan;
 }
 
-/// A cell is hidden from the first stage that reads it; after that it has a hypothesis' label.
-VariablePlan* first_reading(std::vector<ModelPlan>& stages, int variable) {
-  for (ModelPlan& stage : stages) {
-    for (VariablePlan& plan : stage.variables) {
-      if (plan.index == variable) return &plan;
-    }
-  }
-  return nullptr;
-}
+/// For each variable that HIDING names, by position in the catalog, the condition on its rows.
+using Hidden = std::map<int, std::string>;
 
-void plan_hiding(const Catalog& catalog, Node& hiding, std::vector<ModelPlan>& stages) {
+Hidden plan_hiding(const Catalog& catalog, Node* hiding) {
+  Hidden conditions;
   Resolver unscoped(catalog);
-  for (Node& hidden : hiding.children) {
-    const int index = catalog.variable_named_by(hidden);
-    VariablePlan* plan = first_reading(stages, index);
-    if (!plan) fail_at(hidden.text, "no template of {} reads {}", stages[0].name, catalog.variables()[index].name());
-    Node* where = hidden.find(Kind::where);
-    if (where) unscoped.expression(*where, unscoped.row_of(plan->table));
-    plan->hidden += fmt::format("{}({})", plan->hidden.empty() ? "" : " OR ", where ? where->children[0].sql() : "1");
+  for (Node* hidden : hiding ? hiding->all(Kind::hidden) : std::vector<Node*>{}) {
+    const int index = catalog.variable_named_by(*hidden);
+    Node* where = hidden->find(Kind::where);
+    if (where)
+      unscoped.expression(*where,
+                          unscoped.row_of(unscoped.table(catalog.variables()[index].table, "main", hidden->text)));
+    std::string& condition = conditions[index];
+    condition += fmt::format("{}({})", condition.empty() ? "" : " OR ", where ? where->children[0].sql() : "1");
+  }
+  return conditions;
+}
+
+void refuse_unread(const Catalog& catalog, const Node& hiding, const Hidden& unread, const Definition& model) {
+  for (const Node& hidden : hiding.children) {
+    if (const int index = catalog.variable_named_by(hidden); unread.contains(index))
+      fail_at(hidden.text, "no template of {} reads {}", model.name, catalog.variables()[index].name());
   }
 }
 
+/// A cell is hidden from every step up to the first stage that reads it, and from that stage, which takes its variable
+/// out of `hidden`. After that it has a hypothesis' label.
 ModelPlan plan_stage(Resolver& resolver, Scope& scope, const Outline::Stage& outline, const Definition& model,
-                     std::string_view where) {
+                     Hidden& hidden, std::string_view where) {
   const Catalog& catalog = resolver.catalog();
   ModelPlan stage{model.name};
+  scope.conceal(hidden);
   for (const std::string& name : outline.steps) {
     const Definition step = catalog.definition(Catalog::steps, name, where);
     for (InsertPlan& insert :
          locating_mistakes({step.sql, "step " + name}, [&] { return plan_step(catalog, scope, step.sql); }))
       stage.inserts.push_back(std::move(insert));
   }
+  scope.conceal({});
   std::map<int, bool> joined_through_candidates;
   for (const std::string& name : outline.templates) {
     stage.templates.push_back(plan_stored_template(resolver, catalog.definition(Catalog::templates, name, where)));
@@ -67,6 +74,7 @@ ModelPlan plan_stage(Resolver& resolver, Scope& scope, const Outline::Stage& out
   for (const auto& [index, joined] : joined_through_candidates) {
     VariablePlan& plan = stage.variables.emplace_back(plan_variable(resolver, catalog.variables()[index], where));
     plan.in_scope = scope.condition(resolver.table(plan.table.name, "main", where));
+    if (auto entry = hidden.extract(index)) plan.hidden = std::move(entry.mapped());
     if (joined) plan.candidate_table = candidate_table_name(plan.table, plan.table.columns[plan.column]);
   }
   return stage;
@@ -137,11 +145,13 @@ std::vector<ModelPlan> plan_stages(const Catalog& catalog, Node& statement, cons
   const Definition model = catalog.definition(Catalog::models, name.content(), name.text);
   Scope scope(catalog, statement.find(Kind::where), narrower);
   Resolver resolver(catalog, &scope);
+  Node* hiding = statement.find(Kind::hiding);
+  Hidden hidden = plan_hiding(catalog, hiding);
   std::vector<ModelPlan> stages;
   for (const Outline::Stage& stage : read_outline(catalog, model).stages)
-    stages.push_back(plan_stage(resolver, scope, stage, model, name.text));
+    stages.push_back(plan_stage(resolver, scope, stage, model, hidden, name.text));
   scope.check_all_used();
-  if (Node* hiding = statement.find(Kind::hiding)) plan_hiding(catalog, *hiding, stages);
+  if (hiding) refuse_unread(catalog, *hiding, hidden, model);
   return stages;
 }
 

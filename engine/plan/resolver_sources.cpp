@@ -121,14 +121,15 @@ void Resolver::stored_table(const Table& table, Source& source) const {
 
 std::string Resolver::table_sql(const Source& source) {
   const std::string condition = scope_ ? scope_->condition(*source.table) : "";
-  if (condition.empty()) return source.table->qualified_name();
+  std::string columns = scope_ ? scope_->visible_columns(*source.table) : "*";
+  if (condition.empty() && columns == "*") return source.table->qualified_name();
   ++rewrites_;
   if (Node* hint = source.node ? source.node->find(Kind::index_hint) : nullptr) hint->replacement = "";
-  std::string columns = "*";
   for (const Field& field : source.fields) {
     if (!field.in_star) columns += fmt::format(", {0} AS {0}", quote_name(field.name));
   }
-  return fmt::format("(SELECT {} FROM {} WHERE {})", columns, source.table->qualified_name(), condition);
+  return fmt::format("(SELECT {} FROM {} WHERE {})", columns, source.table->qualified_name(),
+                     condition.empty() ? "1" : condition);
 }
 
 void Resolver::render_table(const Source& source) { replace_name(source.node->children[0], source, table_sql(source)); }

@@ -1,11 +1,34 @@
 #include "plan/scope.hpp"
 
+#include "sql/quote.hpp"
+
 namespace rsmap {
 
 Scope::Scope(const Catalog& catalog, Node* where, const Node* narrower) : unscoped_(catalog) {
   if (narrower) conjuncts_.push_back({narrower});
   if (!where) return;
   for (const Node* node : conjuncts(where->children[0])) conjuncts_.push_back({node});
+}
+
+std::string Scope::visible_columns(const Table& table) const {
+  if (concealed_.empty() || table.schema != "main") return "*";
+  Names items;
+  bool conceals_any = false;
+  for (int position = 0; position < std::ssize(table.columns); ++position) {
+    const Column& column = table.columns[position];
+    Names hidden;
+    for (const int source : column.generated ? table.sources_of(position) : std::vector{position}) {
+      const auto found = concealed_.find(unscoped_.catalog().find_variable(table.name, table.columns[source].name));
+      if (found != concealed_.end()) hidden.push_back(found->second);
+    }
+    conceals_any = conceals_any || !hidden.empty();
+    // Unlike CASE, a subquery keeps the column's affinity.
+    items.push_back(hidden.empty() ? quote_name(column.name)
+                                   : fmt::format("(SELECT {0} WHERE ({1}) IS NOT TRUE) COLLATE {2} AS {0}",
+                                                 quote_name(column.name), join(hidden, " OR "),
+                                                 quote_name(column.comparing.collation)));
+  }
+  return conceals_any ? join(items) : "*";
 }
 
 const std::string& Scope::condition(const Table& table) {
@@ -23,7 +46,7 @@ const std::string& Scope::condition(const Table& table) {
       conjunct.failures.push_back(unknown);
       continue;
     }
-    unscoped_.refuse_variables(attempt, "in a scope; HIDING takes such a condition");
+    if (!allows_variables_) unscoped_.refuse_variables(attempt, "in a scope; HIDING takes such a condition");
     applying.push_back("(" + attempt.sql() + ")");
     conjunct.used = true;
   }

@@ -33,6 +33,8 @@ Result dispatch(Context& context, Node& statement) {
       return explain(context, statement);
     case Kind::learn:
       return learn(context, statement);
+    case Kind::evaluate:
+      return evaluate(context, statement);
     default:
       return import_file(context, statement);
   }
@@ -41,7 +43,7 @@ Result dispatch(Context& context, Node& statement) {
 }  // namespace
 
 bool is_extended(std::string_view sql) {
-  static const Names verbs{"INFER", "LEARN", "IMPORT", "EXPORT"};
+  static const Names verbs{"INFER", "LEARN", "EVALUATE", "IMPORT", "EXPORT"};
   static const Names defining{"CREATE", "DROP", "ALTER"};
   // SQLite has no CREATE OR REPLACE.
   static const Names objects{"DOMAIN", "VARIABLE", "TEMPLATE", "STEP", "MODEL", "OR"};

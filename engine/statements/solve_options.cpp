@@ -23,10 +23,12 @@ Names with_inference_options(Names own) {
   return with_solve_options(std::move(own));
 }
 
+Names inference_methods() { return {"auto", "exact", "bp", "gibbs", "mcsat"}; }
+
 SolveOptions read_inference_options(const Options& options, const Control& control) {
   SolveOptions solving{.control = control};
   read_solve_options(options, solving);
-  solving.method = options.choice<Method>("method", {"auto", "exact", "bp", "gibbs", "mcsat"}).value_or(solving.method);
+  solving.method = options.choice<Method>("method", inference_methods()).value_or(solving.method);
   if (solving.method >= Method::gibbs && options.integer("sweeps", 1)) solving.samples = solving.sweeps;
   solving.tolerance = options.number("tolerance", 0).value_or(solving.tolerance);
   if (const std::optional<double> seconds = options.number("timeout", 0)) solving.control.set_timeout(*seconds);

@@ -12,6 +12,7 @@ void read_solve_options(const Options& options, SolveOptions& solving);
 
 /// The same for statements that infer.
 Names with_inference_options(Names own);
+Names inference_methods();
 SolveOptions read_inference_options(const Options& options, const Control& control);
 
 /// What an INFER statement asks for.

@@ -25,6 +25,7 @@ void create_model(Context& context, const Node& statement);
 void drop(Context& context, const Node& statement);
 Result infer(Context& context, Node& statement);
 Result learn(Context& context, Node& statement);
+Result evaluate(Context& context, Node& statement);
 Result explain(Context& context, Node& explained);
 Result import_file(Context& context, const Node& statement);
 void export_model(Context& context, Node& statement);
