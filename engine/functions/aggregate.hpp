@@ -1,14 +1,16 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <functional>
 
 #include "functions/arguments.hpp"
 #include "functions/blob_shelf.hpp"
+#include "functions/result.hpp"
 
 namespace rsmap {
 
 /// Turns a class into a SQL aggregate. `State` has a `name`, `add(Arguments)` and `result()`, which gives a packed BLOB
-/// or an optional number. With `remove(Arguments)` it is a window function too. What they throw becomes SQL's error.
+/// or an optional number or text. With `remove(Arguments)` it is a window function too, and it may take the
+/// connection's handle when it is constructed. What they throw becomes SQL's error.
 template <class State>
 class SqlAggregate {
  public:
@@ -37,27 +39,27 @@ class SqlAggregate {
   static void with_state(sqlite3_context* context, const Work& work) {
     auto* slot = static_cast<Slot*>(sqlite3_aggregate_context(context, sizeof(Slot)));
     if (!slot) return sqlite3_result_error_nomem(context);
-    try {
-      if (!slot->state) slot->state = new State();
+    reporting_errors(context, State::name, [&] {
+      if constexpr (std::is_constructible_v<State, sqlite3*>) {
+        if (!slot->state) slot->state = new State(sqlite3_context_db_handle(context));
+      } else {
+        if (!slot->state) slot->state = new State();
+      }
       work(*slot->state);
-    } catch (const std::bad_alloc&) {
-      sqlite3_result_error_nomem(context);
-    } catch (const std::exception& error) {
-      sqlite3_result_error(context, fmt::format("{}(): {}", State::name, error.what()).c_str(), -1);
-    }
+    });
   }
 
   template <auto method>
   static void call(sqlite3_context* context, int count, sqlite3_value** values) {
-    with_state(context, [&](State& state) { (state.*method)(Arguments(values, count)); });
+    with_state(context, [&](State& state) { std::invoke(method, state, Arguments(values, count)); });
   }
 
   static void report(sqlite3_context* context) {
     with_state(context, [&](State& state) {
       if constexpr (std::is_same_v<decltype(state.result()), std::string>) {
         (*static_cast<Shelf*>(sqlite3_user_data(context)))->set_result(context, state.result());
-      } else if (const auto number = state.result()) {
-        sqlite3_result_double(context, *number);
+      } else if (const auto result = state.result()) {
+        set_result(context, *result);
       }
     });
   }

@@ -1,5 +1,7 @@
 #include "functions/arguments.hpp"
 
+#include <cmath>
+
 #include "sql/quote.hpp"
 #include "support/mistake.hpp"
 
@@ -16,6 +18,12 @@ double number_argument(sqlite3_value* value, std::string_view role) {
     fail("{} must be a number, not {}", role, describe(to_value(value)));
   }
   return sqlite3_value_double(value);
+}
+
+double finite_argument(sqlite3_value* value, std::string_view role) {
+  const double number = number_argument(value, role);
+  if (!std::isfinite(number)) fail("{} must be finite, not {}", role, number);
+  return number;
 }
 
 std::string describe(const Value& value) {

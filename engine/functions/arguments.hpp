@@ -13,6 +13,8 @@ std::string_view bytes_of(sqlite3_value* value);
 
 /// A number, or text that spells one. Anything else is an error that calls the argument `role`.
 double number_argument(sqlite3_value* value, std::string_view role);
+/// The same, and infinity is an error too.
+double finite_argument(sqlite3_value* value, std::string_view role);
 
 /// A value as a message shows it: a literal, cut short if it is long.
 std::string describe(const Value& value);

@@ -1,6 +1,8 @@
 #include "functions/functions.hpp"
 
+#include "functions/edit_distance.hpp"
 #include "functions/graph.hpp"
+#include "functions/hierarchical/hierarchical.hpp"
 #include "functions/points.hpp"
 #include "functions/variance.hpp"
 
@@ -11,7 +13,11 @@ void register_functions(const Connection& connection) {
   register_graph(connection, shelf);
   register_points(connection, shelf);
   register_variance(connection);
-  for (TableFunction function : {connected_components(), shortest_paths(), neighbours_within(), nearest_neighbours()}) {
+  register_edit_distance(connection);
+  register_hierarchical_gaussian(connection);
+  register_dirichlet(connection);
+  for (TableFunction function :
+       {connected_components(), shortest_paths(), random_walks(), neighbours_within(), nearest_neighbours()}) {
     register_table_function(connection, std::move(function), shelf);
   }
 }

@@ -22,5 +22,6 @@ Graph unpack_graph(sqlite3_value* value);
 
 TableFunction connected_components();
 TableFunction shortest_paths();
+TableFunction random_walks();
 
 }  // namespace rsmap

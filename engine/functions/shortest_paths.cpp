@@ -1,43 +1,10 @@
 #include <cmath>
-#include <numeric>
 #include <queue>
 
-#include "functions/graph.hpp"
-#include "support/mistake.hpp"
+#include "functions/adjacency.hpp"
 
 namespace rsmap {
 namespace {
-
-/// The edges that leave node n are steps[starts[n]] up to steps[starts[n + 1]].
-struct Adjacency {
-  struct Step {
-    NodeIndex to;
-    double cost;
-  };
-  std::vector<size_t> starts;
-  std::vector<Step> steps;
-};
-
-Adjacency adjacency_of(const Graph& graph, bool directed) {
-  std::vector<size_t> starts(graph.nodes.size() + 1);
-  for (const Edge& edge : graph.edges) {
-    ++starts[edge.a];
-    if (!directed) ++starts[edge.b];
-  }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<Adjacency::Step> steps(starts.back());
-  for (size_t i = 0; i < graph.edges.size(); ++i) {
-    const Edge edge = graph.edges[i];
-    const double cost = graph.costs.empty() ? 1 : graph.costs[i];
-    if (cost < 0) {
-      fail("the edge from {} to {} has the negative cost {}", describe(graph.nodes[edge.a]),
-           describe(graph.nodes[edge.b]), cost);
-    }
-    steps[--starts[edge.a]] = {edge.b, cost};
-    if (!directed) steps[--starts[edge.b]] = {edge.a, cost};
-  }
-  return {std::move(starts), std::move(steps)};
-}
 
 /// Dijkstra's algorithm. Of equally short paths, that with fewer hops wins, then that from the smaller node.
 class ShortestPaths : public NodeTable {

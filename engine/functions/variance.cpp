@@ -3,24 +3,10 @@
 #include <optional>
 
 #include "functions/aggregate.hpp"
+#include "functions/sample_moments.hpp"
 
 namespace rsmap {
 namespace {
-
-struct Moments {
-  double count = 0;
-  double mean = 0;
-  /// The sum of squared differences from the mean.
-  double spread = 0;
-};
-
-/// Chan's update, which never subtracts two large sums.
-Moments merge(const Moments& a, const Moments& b) {
-  if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
-  const double count = a.count + b.count;
-  const double gap = b.mean - a.mean;
-  return {count, a.mean + gap * (b.count / count), a.spread + b.spread + gap * gap * (a.count * b.count / count)};
-}
 
 /// A queue of two stacks. Undoing an update instead would leave an outlier's rounding error in every later window.
 class Variance {
@@ -44,17 +30,17 @@ class Variance {
   }
 
   [[nodiscard]] std::optional<double> result() const {
-    const Moments all = merge(of_all_older(), of_newer_);
+    const SampleMoments all = merge(of_all_older(), of_newer_);
     return all.count > 0 ? std::optional(all.spread / all.count) : std::nullopt;
   }
 
  private:
-  [[nodiscard]] Moments of_all_older() const { return of_older_.empty() ? Moments() : of_older_.back(); }
+  [[nodiscard]] SampleMoments of_all_older() const { return of_older_.empty() ? SampleMoments() : of_older_.back(); }
 
   std::vector<double> newer_;
-  Moments of_newer_;
+  SampleMoments of_newer_;
   /// Entry i covers the i + 1 newest of the older values.
-  std::vector<Moments> of_older_;
+  std::vector<SampleMoments> of_older_;
 };
 
 }  // namespace

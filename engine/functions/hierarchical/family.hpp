@@ -1,0 +1,86 @@
+#pragma once
+
+#include "functions/aggregate.hpp"
+#include "functions/hierarchical/model_text.hpp"
+#include "support/hash.hpp"
+#include "support/mistake.hpp"
+
+// The SQL side of _adapt and _loglik, for any family. A `Model` is constructed from ModelText and has:
+//   family, adapt_name, loglik_name
+//   Row, from the arguments after the model and the weight of a row that has none
+//   adapt(rows), loglik(row) and json()
+namespace rsmap {
+
+template <class Model>
+class AdaptAggregate {
+ public:
+  static constexpr const char* name = Model::adapt_name;
+
+  explicit AdaptAggregate(sqlite3* handle) : handle_(handle) {}
+
+  void add(Arguments row) {
+    if (is_null(row[0])) return;
+    if (!model_) {
+      model_.emplace(ModelText(handle_, row[0], Model::family));
+      text_ = text_of(row[0]);
+    }
+    if (text_of(row[0]) != text_) fail("the model must be the same in every row; GROUP BY what tells them apart");
+    if (is_null(row[1])) return;
+    if (typename Model::Row read(row.subspan(1), 1); !read.membership.is_ruled_out()) rows_.push_back(std::move(read));
+  }
+
+  std::optional<std::string> result() {
+    if (!model_) return std::nullopt;
+    model_->adapt(rows_);
+    return model_->json();
+  }
+
+ private:
+  sqlite3* handle_;
+  std::string text_;
+  std::optional<Model> model_;
+  std::vector<typename Model::Row> rows_;
+};
+
+template <class Model>
+class LoglikFunction {
+ public:
+  static void define(const Connection& connection, int argument_count) {
+    sqlite3_create_function_v2(connection.handle(), Model::loglik_name, argument_count,
+                               SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, new LoglikFunction, call, nullptr,
+                               nullptr, [](void* self) { delete static_cast<LoglikFunction*>(self); });
+  }
+
+ private:
+  static void call(sqlite3_context* context, int count, sqlite3_value** values) {
+    if (is_null(values[0]) || is_null(values[1])) return;
+    reporting_errors(context, Model::loglik_name, [&] {
+      const Model& model = static_cast<LoglikFunction*>(sqlite3_user_data(context))->read(context, values[0]);
+      set_result(context, model.loglik(typename Model::Row(Arguments(values + 1, count - 1), 0)));
+    });
+  }
+
+  /// A model usually comes from a joined row, and SQLite's own cache is for constants only.
+  const Model& read(sqlite3_context* context, sqlite3_value* json) {
+    constexpr size_t most_bytes = size_t{1} << 22U;
+    const std::string_view text = text_of(json);
+    if (const auto found = models_.find(text); found != models_.end()) return found->second;
+    if (bytes_ > most_bytes) *this = {};
+    bytes_ += text.size();
+    return models_.emplace(text, ModelText(sqlite3_context_db_handle(context), json, Model::family)).first->second;
+  }
+
+  TextMap<Model> models_;
+  size_t bytes_ = 0;
+};
+
+/// Both take the model, a value, and further arguments up to `most_arguments`.
+template <class Model>
+void define_adapt_and_loglik(const Connection& connection, int most_arguments) {
+  for (int count = 2; count <= most_arguments; ++count) {
+    SqlAggregate<AdaptAggregate<Model>>::define(connection, count);
+    LoglikFunction<Model>::define(connection, count);
+  }
+}
+
+}  // namespace rsmap
