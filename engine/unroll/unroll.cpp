@@ -1,5 +1,6 @@
 #include "unroll/unroll.hpp"
 
+#include "learn/boosting/induced_features.hpp"
 #include "unroll/template_unrolling.hpp"
 
 namespace rsmap {
@@ -142,7 +143,14 @@ Unrolled::Unrolled(const Connection& connection, const ModelPlan& model, const U
       cliques.weight_rows = unrolling.label_rows.size();
       cliques.first_weight = network.weight_count;
     }
-    bytes += sizes.emplace_back(TemplateRun(connection, unrolling, bytes, options.on_clique).run()).bytes;
+    TemplateSize& size = sizes.emplace_back(TemplateRun(connection, unrolling, bytes, options.on_clique).run());
+    size.plain_features = cliques.features.size();
+    if (!options.frees_known || options.keeps_induced) {
+      const size_t plain_bytes = cliques.feature_lists.bytes();
+      boosting::add_stored_rules(connection, model.name, plan, cliques, options.memory_bytes - bytes - size.bytes);
+      size.bytes += static_cast<double>(cliques.feature_lists.bytes() - plain_bytes);
+    }
+    bytes += size.bytes;
     network.weight_count += cliques.weight_rows * cliques.features.size();
     if (network.weight_count > max_weights) {
       fail("template {} has {} features for each of {} combinations of labels; a model may have {} weights", plan.name,

@@ -15,6 +15,8 @@ struct UnrollOptions {
   double memory_bytes;
   const Control& control;
   CliqueObserver on_clique;
+  /// Whether a network for learning has the induced features that rs_weight names, as every other network does.
+  bool keeps_induced = false;
 };
 
 /// What unrolling one template took.
@@ -23,6 +25,8 @@ struct TemplateSize {
   std::int64_t cliques = 0;
   /// Of the network, and an estimate of the messages to come.
   double bytes = 0;
+  /// How many of its features come from its items. The induced ones follow them.
+  size_t plain_features = 0;
 };
 
 /// A model, unrolled over the rows in scope.
