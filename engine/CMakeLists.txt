@@ -28,3 +28,6 @@ target_link_libraries(rsmap_engine PRIVATE
 file(GLOB_RECURSE numeric_sources CONFIGURE_DEPENDS backends/*.cpp network/*.cpp)
 set_source_files_properties(${numeric_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_source_files_properties(parse/parser.cpp PROPERTIES COMPILE_OPTIONS -fno-char8_t)
+set_source_files_properties(catalog/format.cpp PROPERTIES COMPILE_DEFINITIONS RSMAP_VERSION="${PROJECT_VERSION}")
+# These two use <functional> without including it.
+set_source_files_properties(solve/exchange.cpp backends/continuous/tape/kernel.cpp PROPERTIES COMPILE_FLAGS "-include functional")

@@ -1,30 +1,44 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-
-#include "sql/connection.hpp"
+#include "api/session.hpp"
 
 namespace rsmap {
 
-/// What a Statement steps through. An extended statement does its work on the first step, and then hands out its rows
-/// as a plain query, so that both kinds are read alike.
+/// What a Statement steps through. Statement checks indices and columns before it passes them on.
 class Cursor {
  public:
-  explicit Cursor(Query query) : query_(std::move(query)) {}
-  Cursor(const Connection& connection, std::function<Result()> work)
-      : connection_(&connection), work_(std::move(work)) {}
+  explicit Cursor(Session& session) : session(session) {}
+  Cursor(const Cursor&) = delete;
+  Cursor& operator=(const Cursor&) = delete;
+  virtual ~Cursor() = default;
 
-  bool step();
-  void reset();
-  Query& query() { return query_; }
+  [[nodiscard]] virtual std::string_view sql() const = 0;
+  [[nodiscard]] virtual bool writes() const = 0;
+  [[nodiscard]] virtual int parameter_count() const = 0;
+  [[nodiscard]] virtual std::string parameter_name(int index) const = 0;
+  virtual void bind(int index, const Value& value) = 0;
+  virtual bool step() = 0;
+  virtual void reset() = 0;
+  [[nodiscard]] virtual Names columns() const = 0;
+  /// How many columns the current row has; 0 if there is none.
+  [[nodiscard]] virtual int width() const = 0;
+  [[nodiscard]] virtual Value value(int column) const = 0;
 
- private:
-  const Connection* connection_ = nullptr;
-  std::function<Result()> work_;
-  Query query_;
-  bool started_ = false;
-  bool finished_ = false;
+  Session& session;
+};
+
+std::unique_ptr<Cursor> make_plain_cursor(Session& session, Query query);
+
+/// An extended statement does all its work on the first step. `statement` lies within the script, which is where its
+/// errors point.
+std::unique_ptr<Cursor> make_extended_cursor(Session& session, std::string_view statement,
+                                             std::shared_ptr<const Script> script);
+
+/// An error whose message already shows the file, line and caret.
+class LocatedError : public Error {
+ public:
+  LocatedError(std::shared_ptr<const Script> script, std::string_view where, const Error& error);
+  std::shared_ptr<const Script> script;
 };
 
 }  // namespace rsmap

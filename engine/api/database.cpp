@@ -1,11 +1,12 @@
 #include <rsmap/database.hpp>
 
 #include "api/cursor.hpp"
-#include "api/session.hpp"
+#include "api/furnish.hpp"
+#include "backends/registry.hpp"
+#include "catalog/format.hpp"
 #include "files/csv.hpp"
 #include "files/uai/reader.hpp"
-#include "functions/functions.hpp"
-#include "sql/internal_functions.hpp"
+#include "sql/scalar_function.hpp"
 #include "sql/words.hpp"
 #include "statements/extended.hpp"
 #include "support/mistake.hpp"
@@ -20,44 +21,38 @@ std::string_view skip_to_statement(std::string_view sql) {
   return sql.substr(word.data() - sql.data());
 }
 
-/// Prepares the statement at the front of `rest` and removes it from there. `text` is the string that `rest` ends.
-Statement prepare_first(Session& session, std::string_view& rest, const std::shared_ptr<const std::string>& text) {
-  if (!is_extended(rest)) return Statement(std::make_unique<Cursor>(session.connection.prepare_first(rest, true)));
+/// Prepares the statement at the front of `rest`, which ends the script, and removes it from there.
+Statement prepare_first(Session& session, std::string_view& rest, const std::shared_ptr<const Script>& script) {
+  if (!is_extended(rest)) return Statement(make_plain_cursor(session, session.connection.prepare_first(rest, true)));
   const std::string_view statement = first_statement(rest);
   rest = after(statement, rest);
-  const auto work = [&session, statement, text] { return run_extended(session, statement); };
-  return Statement(std::make_unique<Cursor>(session.connection, work));
+  return Statement(make_extended_cursor(session, statement, script));
 }
 
-std::shared_ptr<const std::string> own_text(const Script& script) {
+/// A copy that owns its text, and has a zero byte after it.
+std::shared_ptr<const Script> own(const Script& script) {
   if (const size_t zero = script.text.find('\0'); zero != std::string_view::npos) {
     fail("{} is not UTF-8 text: it has a zero byte at offset {}", script.name, zero);
   }
-  return std::make_shared<const std::string>(script.text);
+  const auto both = std::make_shared<std::pair<std::string, Script>>(script.text, script);
+  both->second.text = both->first;
+  return {both, &both->second};
 }
 
-/// SQLite answers an interrupted write by rolling back the caller's whole transaction, so such a write runs to its end.
-int should_stop(void* state) {
-  const Session& session = *static_cast<const Session*>(state);
-  if (!session.interrupted || session.depth == 0) return 0;
-  sqlite3* handle = session.connection.handle();
-  for (sqlite3_stmt* query = sqlite3_next_stmt(handle, nullptr); query; query = sqlite3_next_stmt(handle, query)) {
-    if (sqlite3_stmt_busy(query) && !sqlite3_stmt_readonly(query)) return sqlite3_get_autocommit(handle);
-  }
-  return 1;
+std::unique_ptr<Session> open_session(Database& owner, Connection connection, Hooks hooks) {
+  auto session = std::make_unique<Session>(owner, std::move(connection), hooks);
+  refuse_newer_format(session->connection);
+  furnish_connection(*session);
+  session->readers = {csv_reader(), uai_reader()};
+  return session;
 }
 
 }  // namespace
 
-Database::Database(const std::string& path) : session_(std::make_unique<Session>(*this, path)) {
-  constexpr int steps_between_checks = 100000;
-  sqlite3_progress_handler(session_->connection.handle(), steps_between_checks, should_stop, session_.get());
-  register_internal_functions(session_->connection);
-  register_functions(session_->connection);
-  add_reader(csv_reader());
-  add_reader(uai_reader());
-}
+Session& session_of(Database& database) { return *database.session_; }
 
+Database::Database(const std::string& path) : session_(open_session(*this, Connection(path), Hooks::lent)) {}
+Database::Database(sqlite3* connection, Hooks hooks) : session_(open_session(*this, Connection(connection), hooks)) {}
 Database::Database(Database&& other) noexcept { *this = std::move(other); }
 
 Database& Database::operator=(Database&& other) noexcept {
@@ -70,18 +65,20 @@ Database::~Database() = default;
 
 void Database::run(const Script& script, const std::function<void(Statement&)>& visit) {
   const Running running(*session_);
-  const auto text = own_text(script);
-  const Script owned{*text, script.name, script.first_line};
-  for (std::string_view rest = skip_to_statement(*text); !rest.empty(); rest = skip_to_statement(rest)) {
+  const auto owned = own(script);
+  for (std::string_view rest = skip_to_statement(owned->text); !rest.empty(); rest = skip_to_statement(rest)) {
     const std::string_view beginning = first_word(rest);
     try {
-      if (session_->interrupted) throw Error("interrupted");
-      Statement statement = prepare_first(*session_, rest, text);
+      session_->interrupted.check();
+      Statement statement = prepare_first(*session_, rest, owned);
       visit(statement);
     } catch (const Mistake& mistake) {
-      throw Error(point_at(owned, lies_within(mistake.where, *text) ? mistake.where : beginning, mistake.what()));
+      throw LocatedError(owned, lies_within(mistake.where, owned->text) ? mistake.where : beginning, mistake);
+    } catch (const LocatedError& error) {
+      if (error.script == owned) throw;
+      throw LocatedError(owned, beginning, error);
     } catch (const Error& error) {
-      throw Error(point_at(owned, beginning, error.what()));
+      throw LocatedError(owned, beginning, error);
     }
   }
 }
@@ -92,24 +89,18 @@ void Database::run(const Script& script) {
 
 Result Database::execute(std::string_view sql) {
   Result result;
-  run({sql}, [&](Statement& statement) {
-    bool has_row = statement.step();
-    result = {statement.columns(), {}};
-    for (; has_row; has_row = statement.step()) {
-      std::vector<Value>& row = result.rows.emplace_back(result.columns.size());
-      for (size_t column = 0; column < row.size(); ++column) row[column] = statement.value(static_cast<int>(column));
-    }
-  });
+  run({sql}, [&](Statement& statement) { result = statement.result(); });
   return result;
 }
 
 Statement Database::prepare(std::string_view sql) {
-  const auto text = own_text({sql});
-  return locating_mistakes({*text}, [&] {
-    std::string_view rest = skip_to_statement(*text);
-    Statement statement = prepare_first(*session_, rest, text);
+  const auto owned = own({sql});
+  return locating_mistakes(*owned, [&] {
+    std::string_view rest = skip_to_statement(owned->text);
+    Statement statement = prepare_first(*session_, rest, owned);
     rest = skip_to_statement(rest);
-    if (!rest.empty()) fail_at(first_word(rest), "prepare() takes one statement; execute() takes several");
+    if (!rest.empty())
+      fail_at(first_word(rest), "only one statement can be prepared at a time; run several as a script");
     return statement;
   });
 }
@@ -122,23 +113,53 @@ bool Database::is_complete(std::string_view sql) {
   return sqlite3_complete(std::string(sql).c_str()) != 0;
 }
 
-void Database::add_reader(Reader reader) { session_->readers.push_back(std::move(reader)); }
+void Database::check_only(bool on) { session_->checks_only = on; }
+bool Database::in_transaction() const { return sqlite3_get_autocommit(handle()) == 0; }
+std::int64_t Database::changes() const { return sqlite3_changes64(handle()); }
+std::int64_t Database::last_insert_rowid() const { return sqlite3_last_insert_rowid(handle()); }
+sqlite3* Database::handle() const { return session_->connection.handle(); }
 
-void Database::on_warning(std::function<void(const std::string&)> handler) {
-  session_->on_warning = std::move(handler);
+void Database::add_reader(Reader reader) {
+  if (!reader.read) fail("a reader needs a function to read with");
+  session_->readers.push_back(std::move(reader));
+}
+
+void Database::add_backend(CustomBackend backend) {
+  if (backend.name.empty() || !backend.solve) fail("a backend needs a name, and a function to solve with");
+  if (find_name(backend_names(), backend.name) >= 0) fail("{} is the name of a built-in backend", backend.name);
+  backend.name = lower(backend.name);
+  for (std::string& option : backend.options) option = lower(option);
+  auto& backends = session_->connection.backends;
+  std::erase_if(backends, [&](const auto& earlier) { return earlier->name == backend.name; });
+  backends.push_back(std::make_shared<const CustomBackend>(std::move(backend)));
+  session_->plans.reset();
+}
+
+void Database::add_function(SqlFunction function) {
+  const std::string name = function.name;
+  if (!function.call) fail("the function {} has nothing to call", name);
+  if (const int status = register_scalar(session_->connection, std::move(function)); status != SQLITE_OK) {
+    fail("cannot add the function {}: {}", name,
+         status == SQLITE_MISUSE ? "its name or its number of arguments is out of range" : sqlite3_errmsg(handle()));
+  }
+  // Both may rest on the function that this one replaces.
+  session_->plans.reset();
+  session_->previous_run.reset();
+}
+
+std::function<void(const std::string&)> Database::on_warning(std::function<void(const std::string&)> handler) {
+  return std::exchange(session_->on_warning, std::move(handler));
+}
+
+void Database::warn(const std::string& message) const {
+  if (session_->on_warning) session_->on_warning(message);
 }
 
 void Database::on_progress(std::function<void(const std::string&)> handler) {
   session_->on_progress = std::move(handler);
 }
 
-void Database::interrupt() noexcept {
-  session_->interrupted = true;
-  if (session_->depth == 0) sqlite3_interrupt(session_->connection.handle());
-}
-
-void Database::warn(const std::string& message) const {
-  if (session_->on_warning) session_->on_warning(message);
-}
+void Database::interrupt() noexcept { session_->interrupted.raise(); }
+void Database::cancel_when(std::function<bool()> condition) { session_->interrupted.ask(std::move(condition)); }
 
 }  // namespace rsmap

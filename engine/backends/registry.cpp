@@ -1,6 +1,7 @@
 #include "backends/registry.hpp"
 
 #include "backends/continuous/real_region.hpp"
+#include "backends/custom_region.hpp"
 #include "backends/fft/fft_region.hpp"
 #include "backends/sampling/sampling_backends.hpp"
 
@@ -26,7 +27,8 @@ const Backend* find_backend(std::string_view name) {
   for (const Backend& backend : backends()) {
     if (same_name(backend.name, name)) return &backend;
   }
-  return nullptr;
+  static const Backend custom{.name = "custom", .make_region = make_custom_region};
+  return &custom;
 }
 
 Names backend_names() {

@@ -31,8 +31,9 @@ struct Backend {
   bool eliminates = false;
 };
 
-/// Null if there is none of that name.
+/// The backend for a name that a plan holds. One stands for all those that are not built in: the application's own.
 const Backend* find_backend(std::string_view name);
+/// Those that are built in.
 Names backend_names();
 
 }  // namespace rsmap

@@ -2,7 +2,9 @@
 
 #include <array>
 
+#include "catalog/format.hpp"
 #include "sql/quote.hpp"
+#include "sql/statement_cache.hpp"
 #include "sql/table.hpp"
 #include "support/mistake.hpp"
 
@@ -41,12 +43,16 @@ std::string Variable::create_statement() const {
 }
 
 Catalog::Catalog(const Connection& connection)
-    : connection_(connection), has_tables_(has_table(connection, "rs_variable")) {
+    : connection_(connection),
+      schema_generation_(connection.statements().check_schema()),
+      has_tables_(has_table(connection, "rs_variable")) {
+  refuse_newer_format(connection);
   if (has_tables_) read_variables();
 }
 
 void Catalog::create_tables() {
   if (has_tables_) return;
+  stamp_format(connection_);
   for (const char* table : table_definitions) connection_.execute(fmt::format("CREATE TABLE IF NOT EXISTS {}", table));
   has_tables_ = true;
 }

@@ -27,6 +27,7 @@ struct Variable {
   [[nodiscard]] std::string create_statement() const;
   /// The column of inferred_t that says how certain a cell is.
   [[nodiscard]] std::string certainty_column() const { return column + (type == Type::real ? "_sd" : "_p"); }
+  bool operator==(const Variable&) const = default;
 };
 
 /// A template, step or model, kept as the user wrote it.
@@ -46,6 +47,8 @@ class Catalog {
   explicit Catalog(const Connection& connection);
 
   [[nodiscard]] const Connection& connection() const { return connection_; }
+  /// Changes whenever a table, view or function may have.
+  [[nodiscard]] std::uint64_t schema_generation() const { return schema_generation_; }
   void create_tables();
 
   [[nodiscard]] Names domain_names() const;
@@ -76,6 +79,7 @@ class Catalog {
   void read_variables();
 
   const Connection& connection_;
+  std::uint64_t schema_generation_;
   bool has_tables_;
   std::vector<Variable> variables_;
 };

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <map>
-#include <rsmap/database.hpp>
+#include <rsmap/script.hpp>
 
 #include "catalog/catalog.hpp"
 #include "formula/formula.hpp"

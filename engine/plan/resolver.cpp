@@ -32,6 +32,16 @@ Names names_in_view(const Node& column, const Frame* frame) {
   return names;
 }
 
+/// The engine runs stored SQL as statements of its own, which SQLite would take for the application's. Only an adopted
+/// connection can have such functions, like the sqlite3 shell's writefile().
+void refuse_direct_only(const Connection& connection, const Node& call) {
+  const std::string name = lower(call.content());
+  if (!connection.is_borrowed() || name == "feature") return;
+  Query direct = connection.prepare("SELECT 1 FROM pragma_function_list WHERE name = ? AND flags & ?");
+  if (direct.with({name, std::int64_t{SQLITE_DIRECTONLY}}).step())
+    fail_at(call.children[0].text, "{}() is for direct use only, so no model may call it", name);
+}
+
 }  // namespace
 
 Frame& Resolver::open(Node& select, Frame* outer) {
@@ -112,6 +122,7 @@ void Resolver::expression(Node& node, Frame& frame) {
   if (node.kind == Kind::subquery || node.kind == Kind::exists || node.kind == Kind::table)
     return subquery(node, frame);
   for (Node& child : node.children) expression(child, frame);
+  if (node.kind == Kind::call) refuse_direct_only(catalog().connection(), node);
   if (node.kind == Kind::call && same_name(node.content(), "ln")) {
     node.children[0].replacement = "rs_ln";
     ++rewrites_;

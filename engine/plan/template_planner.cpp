@@ -1,6 +1,7 @@
 #include "plan/template_planner.hpp"
 
 #include <algorithm>
+#include <rsmap/backend.hpp>
 
 #include "backends/registry.hpp"
 #include "parse/options.hpp"
@@ -13,16 +14,22 @@ namespace {
 
 using Scoring = TemplatePlan::Scoring;
 
-BackendChoice choose_backend(const Node& clause) {
-  const Backend* backend = find_backend(clause.content());
-  if (!backend) {
-    fail_at(clause.children[0].text, "no such backend: {}; there are {}{}", clause.content(), join(backend_names()),
-            did_you_mean_if_close(clause.content(), backend_names()));
+BackendChoice choose_backend(const Connection& connection, const Node& clause) {
+  BackendChoice choice{lower(clause.content())};
+  Names known = backend_names();
+  for (const auto& custom : connection.backends) {
+    known.push_back(custom->name);
+    if (custom->name == choice.name) choice.custom = custom;
   }
-  BackendChoice choice{backend->name};
-  const Options options(clause, backend->options);
-  for (const std::string& name : backend->options) {
-    if (const std::optional<double> value = options.number(name, 0)) choice.options[name] = *value;
+  if (find_name(known, choice.name) < 0) {
+    fail_at(clause.children[0].text, "no such backend: {}; there are {}{}", clause.content(), join(known),
+            did_you_mean_if_close(clause.content(), known));
+  }
+  const Names& valid = choice.custom ? choice.custom->options : find_backend(choice.name)->options;
+  const Options options(clause, valid);
+  const double least = choice.custom ? std::numeric_limits<double>::lowest() : 0;
+  for (const std::string& name : valid) {
+    if (const std::optional<double> value = options.number(name, least)) choice.options[name] = *value;
   }
   return choice;
 }
@@ -130,7 +137,8 @@ TemplatePlan plan_template(Resolver& resolver, std::string_view definition) {
     plan.scoring = Scoring::weighted;
     plan.weight = number_of(*weight);
   }
-  if (const Node* backend = statement.find(Kind::backend)) plan.backend = choose_backend(*backend);
+  if (const Node* backend = statement.find(Kind::backend))
+    plan.backend = choose_backend(resolver.catalog().connection(), *backend);
 
   Node& select = *statement.find(Kind::select);
   std::string_view for_sqlite = select.text;

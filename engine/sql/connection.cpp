@@ -4,9 +4,34 @@
 
 #include "sql/complaint.hpp"
 #include "sql/datum.hpp"
+#include "sql/statement_cache.hpp"
 #include "support/mistake.hpp"
 
 namespace rsmap {
+namespace {
+
+Error latest_failure(sqlite3* handle) {
+  constexpr unsigned primary_code = 0xFF;
+  const unsigned code = static_cast<unsigned>(sqlite3_errcode(handle)) & primary_code;
+  return Error(sqlite3_errmsg(handle), code == SQLITE_CONSTRAINT                      ? Error::Cause::constraint
+                                       : code == SQLITE_BUSY || code == SQLITE_LOCKED ? Error::Cause::busy
+                                       : code == SQLITE_INTERRUPT                     ? Error::Cause::interrupted
+                                                                                      : Error::Cause::other);
+}
+
+sqlite3_stmt* compile_first(const Connection& connection, std::string_view& sql, bool terminated) {
+  if (sql.size() >= std::numeric_limits<int>::max()) fail("a script may be at most 2 GiB long");
+  sqlite3_stmt* statement = nullptr;
+  const char* tail = nullptr;
+  const int bytes = static_cast<int>(sql.size()) + (terminated ? 1 : 0);
+  const int status = sqlite3_prepare_v2(connection.handle(), sql.data(), bytes, &statement, &tail);
+  if (status == SQLITE_ERROR) throw explain_complaint(connection, sql);
+  if (status != SQLITE_OK) throw latest_failure(connection.handle());
+  sql.remove_prefix(tail - sql.data());
+  return statement;
+}
+
+}  // namespace
 
 std::string_view text_of(sqlite3_value* value) {
   const auto* bytes = reinterpret_cast<const char*>(sqlite3_value_text(value));
@@ -63,15 +88,20 @@ Names Query::columns() const {
 }
 
 void Query::throw_failure() const {
-  const std::string message = sqlite3_errmsg(sqlite3_db_handle(handle()));
+  Error failure = latest_failure(sqlite3_db_handle(handle()));
   sqlite3_reset(handle());
-  throw Error(message);
+  throw std::move(failure);
+}
+
+void Query::Release::operator()(sqlite3_stmt* statement) const noexcept {
+  if (cache) return cache->give_back(statement);
+  sqlite3_finalize(statement);
 }
 
 Connection::Connection(const std::string& path) {
   constexpr int wait_for_writer_ms = 5000;
   sqlite3* opened = nullptr;
-  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
   int status = sqlite3_open_v2(path.c_str(), &opened, flags, nullptr);
   handle_.reset(opened);
   if (status == SQLITE_OK) {
@@ -79,26 +109,31 @@ Connection::Connection(const std::string& path) {
     // SQLite opens lazily; reading the header now lets the message name the file.
     status = sqlite3_exec(opened, "PRAGMA schema_version", nullptr, nullptr, nullptr);
   }
-  if (status != SQLITE_OK) fail("cannot open '{}': {}", path, sqlite3_errmsg(opened));
+  if (status != SQLITE_OK)
+    throw Error(fmt::format("cannot open '{}': {}", path, sqlite3_errmsg(opened)), latest_failure(opened).cause());
+  statements_ = std::make_unique<StatementCache>(opened);
 }
 
+Connection::Connection(sqlite3* borrowed)
+    : handle_(borrowed, [](sqlite3* /*handle*/) { return SQLITE_OK; }),
+      is_borrowed_(true),
+      statements_(std::make_unique<StatementCache>(borrowed)) {
+  if (!borrowed) fail("there is no connection to adopt: the sqlite3* is null");
+}
+
+Connection::Connection(Connection&&) noexcept = default;
+Connection::~Connection() = default;
+
 Query Connection::prepare_first(std::string_view& sql, bool terminated) const {
-  if (sql.size() >= std::numeric_limits<int>::max()) fail("a script may be at most 2 GiB long");
-  sqlite3_stmt* statement = nullptr;
-  const char* tail = nullptr;
-  const int bytes = static_cast<int>(sql.size()) + (terminated ? 1 : 0);
-  if (sqlite3_prepare_v2(handle(), sql.data(), bytes, &statement, &tail) != SQLITE_OK) {
-    throw explain_complaint(*this, sql);
-  }
-  sql.remove_prefix(tail - sql.data());
-  return Query(statement);
+  return Query(compile_first(*this, sql, terminated));
 }
 
 Query Connection::prepare(std::string_view sql) const {
   try {
-    return prepare_first(sql);
+    sqlite3_stmt* kept = statements_->take(sql);
+    return Query(kept ? kept : compile_first(*this, sql, false), statements_.get());
   } catch (const Mistake& mistake) {
-    throw Error(mistake.what());
+    throw Error(mistake.what(), mistake.cause());
   }
 }
 
@@ -113,20 +148,21 @@ Names Connection::texts(std::string_view sql, const std::vector<Value>& paramete
   return result;
 }
 
-Savepoint::Savepoint(const Connection& connection)
+Savepoint::Savepoint(const Connection& connection, bool to_write)
     : connection_(connection), outermost_(sqlite3_get_autocommit(connection.handle()) != 0) {
-  connection_.execute("SAVEPOINT rs_statement");
+  // Amid a write of the caller's, SAVEPOINT is refused, whereas BEGIN would make that write ours to roll back.
+  const bool locks = to_write && outermost_ && sqlite3_txn_state(connection.handle(), nullptr) != SQLITE_TXN_WRITE;
+  connection_.execute(locks ? "BEGIN IMMEDIATE" : "SAVEPOINT rs_statement");
 }
 
 Savepoint::~Savepoint() {
   if (released_) return;
-  // The outermost RELEASE is a commit, which can fail where a plain ROLLBACK cannot.
   const char* undo = outermost_ ? "ROLLBACK" : "ROLLBACK TO rs_statement; RELEASE rs_statement";
   sqlite3_exec(connection_.handle(), undo, nullptr, nullptr, nullptr);
 }
 
 void Savepoint::release() {
-  connection_.execute("RELEASE rs_statement");
+  connection_.execute(outermost_ ? "COMMIT" : "RELEASE rs_statement");
   released_ = true;
 }
 

@@ -129,7 +129,10 @@ std::optional<Table> describe_table(const Connection& connection, std::string_vi
 }
 
 bool has_table(const Connection& connection, std::string_view name) {
-  return connection.prepare(fmt::format("PRAGMA main.table_list({})", quote_name(name))).step();
+  return connection
+      .prepare("SELECT 1 FROM main.sqlite_schema WHERE name = ? COLLATE NOCASE AND type IN ('table', 'view')")
+      .with({std::string(name)})
+      .step();
 }
 
 Names table_names(const Connection& connection) {

@@ -7,11 +7,6 @@
 namespace rsmap {
 namespace {
 
-bool is_word_byte(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '$' ||
-         static_cast<unsigned char>(c) >= 0x80;
-}
-
 size_t past(std::string_view sql, std::string_view closer, size_t from) {
   const size_t found = sql.find(closer, from);
   return found == std::string_view::npos ? sql.size() : found + closer.size();
@@ -26,6 +21,11 @@ size_t blank_length(std::string_view sql) {
 }
 
 }  // namespace
+
+bool is_word_byte(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '$' ||
+         static_cast<unsigned char>(c) >= 0x80;
+}
 
 std::string_view first_word(std::string_view sql) {
   while (const size_t length = blank_length(sql)) sql.remove_prefix(length);

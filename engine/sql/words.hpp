@@ -6,6 +6,7 @@
 // Every result is a view into the argument.
 namespace rsmap {
 
+bool is_word_byte(char c);
 /// The first token, after white space and comments: a word, a quoted run or one mark. Empty at the end of the text.
 std::string_view first_word(std::string_view sql);
 /// What follows `word`, which lies within `sql`.

@@ -1,9 +1,15 @@
 #include "plan/model_planner.hpp"
 #include "stages/staged_inference.hpp"
+#include "statements/plan_cache.hpp"
 #include "warm/warm_start.hpp"
 
 namespace rsmap {
 namespace {
+
+std::shared_ptr<PlanCache> plans_of(Session& session) {
+  if (!session.plans) session.plans = std::make_shared<PlanCache>();
+  return session.plans;
+}
 
 Value or_null(const std::optional<double>& number) { return number ? Value(*number) : nullptr; }
 
@@ -37,15 +43,18 @@ Result infer(Context& context, Node& statement) {
   const Definition model = context.catalog.definition(Catalog::models, statement.content(), statement.children[0].text);
   WarmStart warm(inference, statement);
   std::vector<double> world_scores;
-  if (const Outline outline = read_outline(context.catalog, model); outline.stages.size() > 1) {
+  const std::shared_ptr<PlanCache> plans = plans_of(context.session);
+  const ModelPlan* kept = plans->find(context.catalog, model, statement);
+  std::optional<ModelPlan> plan = kept ? std::optional(*kept) : std::nullopt;
+  if (const Outline outline = plan ? Outline() : read_outline(context.catalog, model); outline.stages.size() > 1) {
     warm.decline("it has stages");
     inference.solving.needs_log_z = true;
     infer_in_stages(inference, statement, outline);
     if (summary.log_score) world_scores.push_back(*summary.log_score);
   } else if (!warm.update()) {
-    ModelPlan plan = plan_model(context.catalog, statement);
-    const CliqueObserver on_clique = warm.trace(plan);
-    Solved solved = inference.solve(plan, inference.question, on_clique);
+    if (!plan) plans->keep(context.catalog, model, statement, plan.emplace(plan_model(context.catalog, statement)));
+    const CliqueObserver on_clique = warm.trace(*plan);
+    Solved solved = inference.solve(*plan, inference.question, on_clique);
     inference.write(solved);
     summary.outcome = solved.solution.outcome;
     for (const World& world : solved.solution.worlds) world_scores.push_back(world.score);

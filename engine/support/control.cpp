@@ -1,12 +1,10 @@
 #include "support/control.hpp"
 
-#include <rsmap/error.hpp>
-
 namespace rsmap {
 
 bool Control::proceed(const std::function<std::string()>& describe) const {
   constexpr double report_interval_s = 1;
-  if (interrupted_ && *interrupted_) throw Error("interrupted");
+  if (interrupted_) interrupted_->check();
   const double elapsed_s = watch_.elapsed_s();
   if (describe && report_ && std::this_thread::get_id() == own_thread_ && elapsed_s >= next_report_s_) {
     next_report_s_ = elapsed_s + report_interval_s;

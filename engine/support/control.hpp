@@ -1,11 +1,11 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <limits>
 #include <string>
 #include <thread>
 
+#include "support/interruption.hpp"
 #include "support/stopwatch.hpp"
 
 namespace rsmap {
@@ -17,8 +17,7 @@ class Control {
 
   /// A statement that nobody watches.
   Control() = default;
-  Control(const std::atomic<bool>& interrupted, Report report)
-      : interrupted_(&interrupted), report_(std::move(report)) {}
+  Control(const Interruption& interrupted, Report report) : interrupted_(&interrupted), report_(std::move(report)) {}
 
   /// Counts from construction.
   void set_timeout(double seconds) { timeout_s_ = seconds; }
@@ -29,7 +28,7 @@ class Control {
   bool proceed(const std::function<std::string()>& describe = {}) const;
 
  private:
-  const std::atomic<bool>* interrupted_ = nullptr;
+  const Interruption* interrupted_ = nullptr;
   Report report_;
   Stopwatch watch_;
   double timeout_s_ = std::numeric_limits<double>::infinity();

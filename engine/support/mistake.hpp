@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <rsmap/database.hpp>
 #include <rsmap/error.hpp>
+#include <rsmap/script.hpp>
 
 namespace rsmap {
 
 /// An error at a stretch of SQL. Whoever owns that text turns it into a message with file, line and caret.
 class Mistake : public Error {
  public:
-  Mistake(std::string_view where, const std::string& message) : Error(message), where(where) {}
+  Mistake(std::string_view where, const std::string& message) : Error(message, Cause::statement), where(where) {}
   std::string_view where;
 };
 
@@ -19,7 +19,8 @@ class ContradictionError : public Error {
  public:
   ContradictionError(std::string_view template_name, std::string_view row)
       : Error(fmt::format("contradiction: no world agrees with the known cells and with template {} at {}",
-                          template_name, row)) {}
+                          template_name, row),
+              Cause::contradiction) {}
 };
 
 template <class... Arguments>
@@ -45,7 +46,7 @@ decltype(auto) locating_mistakes(const Script& script, Work&& work) {
     return work();
   } catch (const Mistake& mistake) {
     if (!lies_within(mistake.where, script.text)) throw;
-    throw Error(point_at(script, mistake.where, mistake.what()));
+    throw Error(point_at(script, mistake.where, mistake.what()), mistake.cause());
   }
 }
 

@@ -63,8 +63,12 @@ double WarmStart::most_bytes() const {
 
 CliqueObserver WarmStart::trace(ModelPlan& plan) {
   const Connection& connection = inference_.context.connection();
-  if (inference_.warm == 0 || (!inference_.warm && !is_worth_tracing(connection, plan))) return {};
+  // On the application's connection, no memory is kept unasked.
+  if (inference_.warm == 0 || (!inference_.warm && (connection.is_borrowed() || !is_worth_tracing(connection, plan))))
+    return {};
   try {
+    if (inference_.context.session.hooks == Hooks::kept)
+      throw CannotReuse("the connection is the application's, which has not lent its hooks");
     if (inference_.question.kind != Question::Kind::marginals) throw CannotReuse("it keeps only marginals");
     run_ = std::make_shared<PreviousRun>(connection, statement_, plan);
   } catch (const std::runtime_error& obstacle) {

@@ -179,7 +179,7 @@ TEST_CASE("what the command writes as CSV reads back as the same rows") {
       std::string word;
       while (word.size() < 6) word += pieces[random() % pieces.size()];
       const double x = std::ldexp(std::uniform_real_distribution(-1.0, 1.0)(random), 20 * row - 500);
-      insert.with(word, x, row % 5 == 0 ? 0 : random()).finish();
+      insert.with(word, x, row % 5 == 0 ? 0 : static_cast<std::int64_t>(random())).finish();
     }
     source.execute("COMMIT");
     read(read.here.rsmap({"sql", "source.db", "--format", "csv", "-c", "SELECT * FROM t"}).out);

@@ -157,7 +157,7 @@ TEST_CASE("exact inference keeps to the memory budget and the timeout") {
   CHECK(solution.outcome.status == Status::not_converged);
   CHECK(std::abs(solution.probabilities[0] - reference.probabilities[0]) < 0.1);
 
-  const std::atomic<bool> interrupted = true;
+  const Interruption interrupted(true);
   CHECK_THROWS_WITH(static_cast<void>(network.solve({}, {.control = Control(interrupted, {})})), "interrupted");
 }
 

@@ -107,7 +107,7 @@ TEST_CASE("both backends say when the time ran out, and stop when interrupted") 
     sample.network.real.start = {1};
     sample.options.control.set_timeout(0);
     CHECK(sample.solve().solution.outcome.status == Status::not_converged);
-    const std::atomic<bool> interrupted = true;
+    const Interruption interrupted(true);
     sample.options.control = Control(interrupted, {});
     CHECK_THROWS_WITH((void)sample.solve(), "interrupted");
   }
