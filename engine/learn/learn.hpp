@@ -1,20 +1,17 @@
 #pragma once
 
-#include "learn/minimise.hpp"
-#include "learn/objective.hpp"
+#include "learn/blocks.hpp"
+#include "learn/weight_fit.hpp"
 
 namespace rsmap {
 
-struct LearnOptions {
+struct LearnOptions : FitOptions {
   /// By default the likelihood if it can be had exactly, and otherwise the pseudolikelihood.
   std::optional<Criterion> criterion;
-  double prior_variance = 10;
-  int iterations = 500;
-  double tolerance = 1e-6;
-  /// Whether to start from small random weights rather than none.
-  bool breaks_symmetry = false;
-  /// Inference runs at every iteration, so less of it counts as cheap.
-  SolveOptions solving{.sweeps = 100, .exact_allowance = 1U << 22U};
+  /// The price of the unknown cells' entropy.
+  double entropy = 0;
+  /// One for each REAL variable.
+  RealEvidence real_evidence;
 };
 
 struct Learned {
@@ -23,7 +20,7 @@ struct Learned {
   Minimum minimum;
 };
 
-/// Throws Contradiction if no world agrees with the evidence.
+/// Throws Contradiction if no world agrees with the evidence, and RealFailure if it finds no weights to start from.
 Learned learn(const Network& network, const Evidence& evidence, const LearnOptions& options);
 
 }  // namespace rsmap

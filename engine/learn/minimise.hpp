@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "support/control.hpp"
+
 namespace rsmap {
 
 struct Minimum {
@@ -11,15 +13,38 @@ struct Minimum {
   enum class Ending { converged, iteration_limit, stalled };
 
   std::vector<double> point;
+  /// NaN if it is not known.
   double value = 0;
   int iterations = 0;
   Ending ending = Ending::converged;
 };
 
-/// Returns the value at a point, and sets the gradient there.
-using Differentiable = std::function<double(std::span<const double> point, std::span<double> gradient)>;
+struct Height {
+  /// Infinite where the function is not defined.
+  double value = 0;
+  /// Whether it is too rough an estimate to tell one step from the next.
+  bool is_noisy = false;
+  /// Whether a part of it is not known at all. It is noisy then.
+  bool is_partial = false;
 
-/// L-BFGS from `start`. It has converged when ten iterations gain less than `tolerance` times the value.
-Minimum minimise(const Differentiable& function, const std::vector<double>& start, int iterations, double tolerance);
+  void add(const Height& other, double factor) {
+    *this = {value + factor * other.value, is_noisy || other.is_noisy, is_partial || other.is_partial};
+  }
+};
+
+/// Returns the value at a point, and sets the gradient there.
+using Differentiable = std::function<Height(std::span<const double> point, std::span<double> gradient)>;
+
+struct Descent {
+  int iterations;
+  /// It has converged when ten iterations gain less than this share of the value.
+  double tolerance;
+  /// Empty, or each coordinate's price for a unit of absolute value, which is added to the function.
+  std::span<const float> l1;
+  const Control& control;
+};
+
+/// L-BFGS from `start`, orthant-wise if there is an L1 term.
+Minimum minimise(const Differentiable& function, std::vector<double> start, const Descent& descent);
 
 }  // namespace rsmap

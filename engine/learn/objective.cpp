@@ -1,64 +1,62 @@
 #include "learn/objective.hpp"
 
-#include "support/disjoint_sets.hpp"
+#include <cmath>
+
+#include "backends/continuous/solve_with_reals.hpp"
+#include "learn/coordinates.hpp"
 
 namespace rsmap {
-namespace {
 
-/// A block without a known cell has probability 1, and is left out.
-std::vector<int> find_blocks(const Network& network, const Evidence& evidence, Criterion criterion) {
-  const int count = static_cast<int>(evidence.size());
-  DisjointSets sets(count);
-  for (const Cliques& cliques : network.templates) {
-    for (size_t clique = 0; clique < cliques.size(); ++clique) {
-      const std::span<const int> variables = cliques.variables[clique];
-      const bool has_unknown =
-          std::any_of(variables.begin(), variables.end(), [&](int variable) { return evidence[variable] == unknown; });
-      if (criterion == Criterion::pseudolikelihood && !has_unknown) continue;
-      for (const int variable : variables) sets.unite(variables[0], variable);
-    }
+Objective::Objective(const Network& network, const Evidence& evidence, const RealEvidence& real_evidence,
+                     Criterion criterion, const SolveOptions& options)
+    : network_(network),
+      evidence_(evidence),
+      options_(without_reports(options)),
+      groups_(groups_without(real_evidence, {})),
+      blocks_(find_blocks(network, groups_, evidence, criterion)) {
+  const std::vector<std::vector<int>> real_sets = find_real_sets(network.real, real_evidence, criterion);
+  const bool all_at_once = criterion == Criterion::likelihood && !real_sets.empty();
+  if (!all_at_once && std::any_of(evidence.begin(), evidence.end(), [](int label) { return label != unknown; })) {
+    add(-1, {evidence, blocks_, false, groups_});
+    add(1, {evidence, blocks_, true, groups_});
   }
-  for (const auto& large : network.large) {
-    for (const int variable : large->variables) sets.unite(large->variables[0], variable);
-  }
-  std::vector<bool> has_known(count);
-  for (int variable = 0; variable < count; ++variable) {
-    if (evidence[variable] != unknown) has_known[sets.find(variable)] = true;
-  }
-  std::vector<int> blocks(count);
-  for (int variable = 0; variable < count; ++variable)
-    blocks[variable] = has_known[sets.find(variable)] ? sets.find(variable) : Conditioning::left_out;
-  return blocks;
+  if (real_sets.empty()) return;
+  add(-static_cast<double>(real_sets.size()), {.evidence = evidence, .more = groups_});
+  for (const std::vector<int>& set : real_sets)
+    add(1, {.evidence = evidence, .frees_known = all_at_once, .more = groups_without(real_evidence, set)});
+  std::fill(blocks_.begin(), blocks_.end(), 0);
 }
 
-}  // namespace
-
-Objective::Objective(const Network& network, const Evidence& evidence, Criterion criterion, double prior_variance,
-                     const SolveOptions& options)
-    : blocks_(find_blocks(network, evidence, criterion)),
-      standardiser_(network, blocks_),
-      clamped_(network, {evidence, blocks_, false}, options),
-      free_(network, {evidence, blocks_, true}, options),
-      prior_variance_(prior_variance),
-      weights_(network.weight_count) {}
-
-double Objective::evaluate(std::span<const double> parameters, std::span<double> gradient) {
-  standardiser_.to_weights(parameters, weights_);
-  std::fill(gradient.begin(), gradient.end(), 0);
-  double value = -clamped_.evaluate(weights_, -1, gradient);
-  value += free_.evaluate(weights_, 1, gradient);
-  standardiser_.to_parameter_gradient(gradient);
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    value += parameters[i] * parameters[i] / (2 * prior_variance_);
-    gradient[i] += parameters[i] / prior_variance_;
-  }
-  return value;
+LargeCliques Objective::groups_without(const RealEvidence& real_evidence, std::span<const int> freed) const {
+  RealEvidence rest = real_evidence;
+  for (const int real : freed) rest[real] = NAN;
+  return group_real_cliques(network_, rest, options_);
 }
 
-std::vector<double> Objective::weights(std::span<const double> parameters) const {
-  std::vector<double> result(parameters.size());
-  standardiser_.to_weights(parameters, result);
-  return result;
+void Objective::add(double factor, const Conditioning& conditioning, double sharpness) {
+  parts_.emplace_back(network_, conditioning, options_, sharpness);
+  factors_.push_back(factor);
+}
+
+/// Rényi's entropy is a difference of two log Z, so every backend gives it and its exact gradient. It becomes Shannon's
+/// as the order nears 1, but the difference then magnifies the errors of inference.
+void Objective::add_entropy(double strength) {
+  constexpr double order = 1.25;
+  const Conditioning given{.evidence = evidence_, .more = groups_};
+  add(strength * order / (order - 1), given);
+  add(-strength / (order - 1), given, order);
+}
+
+bool Objective::is_exact() const {
+  return std::all_of(parts_.begin(), parts_.end(), [](const PartitionFunction& part) { return part.is_exact(); });
+}
+
+Height Objective::evaluate(Weights weights, std::span<double> gradient) {
+  for_each_coordinate(gradient.size(), [gradient](size_t i) { gradient[i] = 0; });
+  Height total;
+  for (size_t part = 0; part < parts_.size(); ++part)
+    total.add(parts_[part].evaluate(weights, factors_[part], gradient), factors_[part]);
+  return total;
 }
 
 }  // namespace rsmap

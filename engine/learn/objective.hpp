@@ -1,33 +1,42 @@
 #pragma once
 
+#include <deque>
+
+#include "learn/blocks.hpp"
 #include "learn/partition_function.hpp"
-#include "learn/standardiser.hpp"
 
 namespace rsmap {
 
-enum class Criterion { likelihood, pseudolikelihood };
-
-/// What learning minimises: minus the log-probability of each *block* of known cells given all the others, with the
-/// unknown cells summed out, plus a Gaussian prior. For the likelihood a block is a connected component. For the
-/// pseudolikelihood it is one known cell, together with any that unknown cells tie to it.
+/// Minus the log-probability of each block of known cells given all the others, with the unknown cells summed out.
+/// It is a sum of log Z, with the blocks free and with them known.
 class Objective {
  public:
   /// The arguments must outlive it.
-  Objective(const Network& network, const Evidence& evidence, Criterion criterion, double prior_variance,
+  Objective(const Network& network, const Evidence& evidence, const RealEvidence& real_evidence, Criterion criterion,
             const SolveOptions& options);
 
-  /// Whether no belief propagation is needed.
-  [[nodiscard]] bool is_exact() const { return free_.is_exact(); }
-  double evaluate(std::span<const double> parameters, std::span<double> gradient);
-  [[nodiscard]] std::vector<double> weights(std::span<const double> parameters) const;
+  /// Adds `strength` times the entropy of the unknown cells, given the known ones.
+  void add_entropy(double strength);
+
+  /// Whether no belief propagation or sampling is needed.
+  [[nodiscard]] bool is_exact() const;
+  /// Sets the gradient.
+  Height evaluate(Weights weights, std::span<double> gradient);
+  /// As for Conditioning.
+  [[nodiscard]] std::span<const int> blocks() const { return blocks_; }
 
  private:
+  void add(double factor, const Conditioning& conditioning, double sharpness = 1);
+  [[nodiscard]] LargeCliques groups_without(const RealEvidence& real_evidence, std::span<const int> freed) const;
+
+  const Network& network_;
+  const Evidence& evidence_;
+  SolveOptions options_;
+  /// The REAL cliques, with the known reals in place.
+  LargeCliques groups_;
   std::vector<int> blocks_;
-  Standardiser standardiser_;
-  PartitionFunction clamped_;
-  PartitionFunction free_;
-  double prior_variance_;
-  std::vector<double> weights_;
+  std::deque<PartitionFunction> parts_;
+  std::vector<double> factors_;
 };
 
 }  // namespace rsmap

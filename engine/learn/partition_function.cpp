@@ -1,70 +1,134 @@
 #include "learn/partition_function.hpp"
 
+#include <bit>
+#include <utility>
+
+#include "learn/coordinates.hpp"
 #include "support/log_math.hpp"
-#include "support/parallel.hpp"
 
 namespace rsmap {
 namespace {
 
+/// Each lane costs a pass over the weights, so there are only as many as the work makes up for.
 size_t choose_lane_count(const FactorGraph& graph) {
-  constexpr size_t labels_worth_a_thread = 2000;
-  constexpr size_t affordable_totals = size_t{1} << 22U;
-  const size_t affordable = std::clamp<size_t>(affordable_totals / (graph.network.weight_count + 1), 2, 16);
-  return std::min(affordable, 1 + graph.first_label.back() / labels_worth_a_thread);
+  constexpr size_t work_for_a_label = 20;
+  constexpr size_t work_for_a_large_clique = 5000;
+  constexpr size_t work_worth_a_thread = 100000;
+  constexpr size_t work_for_each_weight = 24;
+  size_t work = work_for_a_label * graph.first_label.back() +
+                work_for_a_large_clique * (graph.large_constants.size() + graph.spanning.size());
+  for (const FactorGraph::Term& term : graph.table_terms.items()) {
+    const Cliques& cliques = graph.network.templates[term.cliques];
+    if (cliques.learned())
+      work += cliques.feature_lists[cliques.potentials[term.potential].first].size() * cliques.weight_rows;
+  }
+  const size_t affordable = std::clamp<size_t>(work / work_for_each_weight / (graph.network.weight_count + 1), 2, 32);
+  return std::bit_floor(std::min(affordable, 1 + work / work_worth_a_thread));
 }
 
 }  // namespace
 
 PartitionFunction::PartitionFunction(const Network& network, const Conditioning& conditioning,
-                                     const SolveOptions& options)
-    : graph_(network, conditioning) {
-  const std::vector<double> no_weights(network.weight_count);
-  const Tables tables(graph_, no_weights);
-  fixed_score_ = tables.constant();
+                                     const SolveOptions& options, double sharpness)
+    : more_(conditioning.more.begin(), conditioning.more.end()),
+      graph_(network, conditioning),
+      control_(options.control),
+      sharpness_(sharpness) {
+  if (!graph_.constants.empty()) constant_features_.resize(network.weight_count);
+  for (const FactorGraph::Term& term : std::exchange(graph_.constants, {})) {
+    const double certain = 1;
+    graph_.view(term).add_expected_features({&certain, 1}, constant_features_);
+    if (!network.templates[term.cliques].learned()) graph_.view(term).add_scores({}, {&fixed_score_, 1});
+  }
   if (fixed_score_ == impossible) throw Contradiction({});
-  if (!graph_.constants.empty() || !graph_.large_constants.empty()) {
-    constant_features_.resize(network.weight_count);
-    Expectations(tables, constant_features_).add_constants();
-  }
-  const size_t lane_count = choose_lane_count(graph_);
   solvers_.reserve(graph_.components.size());
-  for (const Component& component : graph_.components) {
-    const size_t due = graph_.first_label[component.first] * lane_count / graph_.first_label.back();
-    if (due >= lanes_.size()) lanes_.push_back({solvers_.size(), 0, no_weights});
-    solvers_.emplace_back(graph_, component, options);
-    lanes_.back().end = solvers_.size();
+  for (const Component& component : graph_.components) solvers_.emplace_back(graph_, component, options);
+  // With their cells known they gain nothing.
+  if (conditioning.frees_known && !graph_.spanning.empty()) spanning_.emplace(graph_, conditioning.evidence);
+  if (!solvers_.empty() || !graph_.large_constants.empty()) divide_work();
+}
+
+void PartitionFunction::divide_work() {
+  lanes_.resize(choose_lane_count(graph_));
+  const size_t labels = graph_.first_label.back();
+  bool has_giant = false;
+  for (size_t index = 0; index < solvers_.size(); ++index) {
+    const size_t first = graph_.first_label[graph_.components[index].first];
+    Lane& lane = lanes_[first * lanes_.size() / labels];
+    if (lane.end_component == 0) lane.first_component = index;
+    lane.end_component = index + 1;
+    has_giant = has_giant || 2 * (graph_.first_label[graph_.components[index].end] - first) > labels;
   }
+  if (spanning_ || (has_giant && lanes_.size() > 1)) probabilities_.resize(labels);
 }
 
 bool PartitionFunction::is_exact() const {
   return std::all_of(solvers_.begin(), solvers_.end(), [](const ComponentSolver& solver) { return solver.is_exact(); });
 }
 
-double PartitionFunction::run(Lane& lane, const Tables& tables) {
-  std::fill(lane.totals.begin(), lane.totals.end(), 0);
-  Expectations expectations(tables, lane.totals);
-  std::vector<double> probabilities;
-  double log_z = 0;
-  for (size_t index = lane.first; index < lane.end; ++index) {
-    const Component& component = graph_.components[index];
-    probabilities.resize(graph_.first_label[component.end] - graph_.first_label[component.first]);
-    log_z += solvers_[index].marginals(tables, probabilities, &expectations).log_z.value_or(0);
-  }
-  expectations.finish();
-  return log_z;
+std::pair<size_t, size_t> PartitionFunction::share(const Lane& lane, size_t count) const {
+  const size_t index = &lane - lanes_.data();
+  return {count * index / lanes_.size(), count * (index + 1) / lanes_.size()};
 }
 
-double PartitionFunction::evaluate(Weights weights, double sign, std::span<double> gradient) {
-  const auto add_to_gradient = [&](const std::vector<double>& totals) {
-    for (size_t i = 0; i < totals.size(); ++i) gradient[i] += sign * totals[i];
-  };
-  double log_z =
-      std::inner_product(constant_features_.begin(), constant_features_.end(), weights.begin(), fixed_score_);
-  add_to_gradient(constant_features_);
+void PartitionFunction::solve(Lane& lane, const Tables& tables) {
+  constexpr size_t components_between_checks = 4096;
+  lane.totals.assign(graph_.network.weight_count, 0);
+  lane.log_z = {};
+  Expectations expectations(tables, lane.totals);
+  std::vector<double> scratch;
+  for (size_t index = lane.first_component; index < lane.end_component; ++index) {
+    if (index % components_between_checks == 0) control_.proceed();
+    const Component& component = graph_.components[index];
+    const size_t first = graph_.first_label[component.first];
+    const size_t count = graph_.first_label[component.end] - first;
+    if (probabilities_.empty() && scratch.size() < count) scratch.resize(count);
+    const std::span probabilities(probabilities_.empty() ? scratch.data() : &probabilities_[first], count);
+    const Outcome outcome = solvers_[index].marginals(tables, probabilities, &expectations);
+    lane.log_z.add({outcome.log_z.value_or(0), !outcome.log_z || outcome.status >= Status::sampled, !outcome.log_z}, 1);
+    if (probabilities_.empty()) expectations.add_unary(component.first, component.end, probabilities);
+  }
+  expectations.finish();
+  for (auto [index, end] = share(lane, graph_.large_constants.size()); index < end; ++index) {
+    const std::unique_ptr<Scorer> scorer = tables.scorer(graph_.large_constants[index], Reduction::sum);
+    const double score = scorer->score();
+    if (score == impossible) throw Contradiction({});
+    lane.log_z.value += score;
+    scorer->add_features(1, lane.totals);
+  }
+}
+
+void PartitionFunction::add_deferred(Lane& lane, const Tables& tables) const {
+  Expectations expectations(tables, lane.totals);
+  const auto [first, last] = share(lane, graph_.variable_count());
+  expectations.add_unary(static_cast<int>(first), static_cast<int>(last),
+                         std::span(probabilities_).subspan(graph_.first_label[first]));
+  expectations.finish();
+  for (auto [index, end] = share(lane, graph_.spanning.size()); spanning_ && index < end; ++index)
+    spanning_->add_expectations(index, tables.weights(), probabilities_, lane.totals);
+}
+
+Height PartitionFunction::evaluate(Weights weights, double factor, std::span<double> gradient) {
+  factor *= sharpness_;
+  Height log_z{sharpness_ * (fixed_score_ + sum_of_coordinates(constant_features_.size(), [&](size_t i) {
+                               gradient[i] += factor * constant_features_[i];
+                               return weights[i] * constant_features_[i];
+                             }))};
   if (lanes_.empty()) return log_z;
-  const Tables tables(graph_, weights);
-  log_z += parallel_sum(lanes_.size(), 1, [&](size_t lane, size_t /*end*/) { return run(lanes_[lane], tables); });
-  for (const Lane& lane : lanes_) add_to_gradient(lane.totals);
+  std::vector<double> sharpened(sharpness_ == 1 ? 0 : weights.size());
+  for (size_t i = 0; i < sharpened.size(); ++i) sharpened[i] = sharpness_ * weights[i];
+  if (!sharpened.empty()) weights = sharpened;
+
+  const Tables tables(graph_, weights, sharpness_, spanning_ ? spanning_->fields(weights) : std::span<const double>());
+  parallel_ranges(lanes_.size(), 1, [&](size_t lane, size_t /*end*/) { solve(lanes_[lane], tables); });
+  if (!probabilities_.empty())
+    parallel_ranges(lanes_.size(), 1, [&](size_t lane, size_t /*end*/) { add_deferred(lanes_[lane], tables); });
+  for (const Lane& lane : lanes_) log_z.add(lane.log_z, 1);
+  parallel_ranges(gradient.size(), coordinates_per_task, [&](size_t begin, size_t end) {
+    for (const Lane& lane : lanes_) {
+      for (size_t i = begin; i < end; ++i) gradient[i] += factor * lane.totals[i];
+    }
+  });
   return log_z;
 }
 

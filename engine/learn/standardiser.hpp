@@ -1,6 +1,6 @@
 #pragma once
 
-#include "network/network.hpp"
+#include "learn/feature_survey.hpp"
 
 namespace rsmap {
 
@@ -8,25 +8,28 @@ namespace rsmap {
 /// scaled to unit variance. Neither the prior nor the optimiser's progress then depends on units.
 class Standardiser {
  public:
-  /// Measures the features of the cliques whose variables are in some block.
-  Standardiser(const Network& network, std::span<const int> blocks);
+  Standardiser(const Network& network, const FeatureSurvey& survey);
 
-  void to_weights(std::span<const double> parameters, std::span<double> weights) const;
-  /// The chain rule, in place: from a gradient in the weights to one in the parameters.
+  /// All three work in place.
+  void to_weights(std::span<double> values) const;
+  void to_parameters(std::span<double> values) const;
+  /// The chain rule: from a gradient in the weights to one in the parameters.
   void to_parameter_gradient(std::span<double> gradient) const;
 
  private:
-  /// The first weights of a feature, its bias and its missing indicator; each has `rows` of them.
+  /// The first weights of a feature, its bias and its missing indicator. If it is centred, each has `count` of them.
   struct Adjustment {
     size_t feature;
     size_t bias;
     size_t missing;
-    size_t rows;
+    size_t count;
     double mean;
     double scale;
   };
 
-  void measure(const Cliques& cliques, std::span<const int> blocks);
+  void add(const Cliques& cliques, std::span<const FeatureMoments> moments, size_t index);
+  /// Moves the bias by `sign` times what centring the feature takes from it.
+  static void shift(const Adjustment& adjustment, double sign, std::span<double> values);
 
   std::vector<Adjustment> adjustments_;
 };

@@ -88,7 +88,13 @@ class Builder {
   void select_large_cliques() {
     for (const auto& list : {std::span(network_.large), given_.more}) {
       for (const std::shared_ptr<LargeClique>& clique : list) {
-        if (block_of(*clique) != Conditioning::left_out) large_.push_back(clique.get());
+        const int block = block_of(*clique);
+        const auto lies_elsewhere = [&](int variable) { return block_of(variable) != block; };
+        if (std::any_of(clique->variables.begin(), clique->variables.end(), lies_elsewhere)) {
+          graph_.spanning.push_back(clique.get());
+        } else if (block != Conditioning::left_out) {
+          large_.push_back(clique.get());
+        }
       }
     }
   }

@@ -14,7 +14,7 @@ struct Conditioning {
   std::span<const int> blocks;
   /// Whether known variables are free too, within their own block.
   bool frees_known = false;
-  /// Large cliques besides the network's own. All the variables of any large clique lie in one block.
+  /// Large cliques besides the network's own.
   std::span<const std::shared_ptr<LargeClique>> more;
 };
 
@@ -95,6 +95,8 @@ class FactorGraph {
   /// Cliques with no free variable.
   std::vector<Term> constants;
   std::vector<LargeFactor> large_constants;
+  /// Large cliques whose variables lie in several blocks. They are in no factor.
+  std::vector<const LargeClique*> spanning;
   std::vector<Projection> projections;
 };
 

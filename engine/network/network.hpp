@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "network/large_clique.hpp"
@@ -42,6 +43,7 @@ struct Potential {
   std::uint32_t first;
 };
 
+/// Take it by reference: a copy goes through the stack in pieces, and reading `value` then stalls.
 #pragma pack(push, 4)
 struct FeatureValue {
   std::uint32_t feature;
@@ -61,6 +63,7 @@ struct Feature {
 /// One template's cliques.
 struct Cliques {
   static constexpr std::uint32_t bias = 0;
+  static constexpr size_t no_weight = SIZE_MAX;
 
   std::string name;
   BackendChoice backend;
@@ -78,11 +81,36 @@ struct Cliques {
   std::vector<Feature> features;
   size_t weight_rows = 0;
   size_t first_weight = 0;
+  /// A feature is *dense*, with a weight for every row, unless learning has made it *sparse*. Those come last, here and
+  /// in every feature list, and have weights for these rows alone, ascending.
+  Lists<std::uint32_t> sparse_rows;
 
   [[nodiscard]] bool learned() const { return !features.empty(); }
   [[nodiscard]] size_t size() const { return potential_of.size(); }
+  [[nodiscard]] size_t dense_count() const { return features.size() - sparse_rows.size(); }
+  /// For a dense feature.
   [[nodiscard]] size_t weight_index(size_t feature, size_t row) const {
     return first_weight + feature * weight_rows + row;
+  }
+  /// Where any feature's weights begin; for features.size(), where the template's end.
+  [[nodiscard]] size_t weights_from(size_t feature) const {
+    const size_t dense = std::min(feature, dense_count());
+    return weight_index(dense, 0) + sparse_rows.offset(feature - dense);
+  }
+  /// For any feature; `no_weight` if it has none for that row.
+  [[nodiscard]] size_t find_weight(size_t feature, size_t row) const {
+    if (feature < dense_count()) return weight_index(feature, row);
+    const std::span<const std::uint32_t> rows = sparse_rows[feature - dense_count()];
+    const auto found = std::lower_bound(rows.begin(), rows.end(), row);
+    return found != rows.end() && *found == row ? weights_from(feature) + (found - rows.begin()) : no_weight;
+  }
+  /// Calls visit(row, index) for each weight of any feature.
+  template <class Visit>
+  void for_each_weight(size_t feature, const Visit& visit) const {
+    const size_t first = weights_from(feature);
+    const bool dense = feature < dense_count();
+    for (size_t index = first, end = weights_from(feature + 1); index < end; ++index)
+      visit(dense ? index - first : sparse_rows[feature - dense_count()][index - first], index);
   }
 };
 

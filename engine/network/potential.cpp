@@ -2,7 +2,19 @@
 
 #include <algorithm>
 
+#include "network/weight_rows.hpp"
+
 namespace rsmap {
+namespace {
+
+/// Lasts until this thread's next call.
+std::span<double> zeros(size_t count) {
+  thread_local std::vector<double> scratch;
+  scratch.assign(count, 0);
+  return scratch;
+}
+
+}  // namespace
 
 Projection::Projection(std::span<const int> cardinalities, std::span<const int> places) {
   const bool keeps_all = std::find(places.begin(), places.end(), -1) == places.end();
@@ -42,49 +54,73 @@ void PotentialView::for_each_entry(const Visit& visit) const {
   }
 }
 
-/// Calls visit(weight's index, feature's value) for the features of one entry.
+bool PotentialView::exists(size_t listed) const {
+  return pattern_.cases[listed] != Pattern::no_row && cliques_.exists[first_ + 1 + pattern_.cases[listed]];
+}
+
+/// Calls visit(weight's index, feature's value) for the features of an entry that exists.
 template <class Visit>
-void PotentialView::for_each_weight(size_t listed, const Visit& visit) const {
-  const std::uint32_t own = first_ + 1 + pattern_.cases[listed];
-  if (pattern_.cases[listed] == Pattern::no_row || !cliques_.exists[own]) return;
-  for (const std::uint32_t list : {first_, own}) {
+void PotentialView::for_each_weight(size_t listed, bool with_shared, const Visit& visit) const {
+  const size_t row = pattern_.rows[listed];
+  const auto visit_list = [&](size_t list) {
     for (const FeatureValue& item : cliques_.feature_lists[list]) {
-      visit(cliques_.weight_index(item.feature, pattern_.rows[listed]), item.value);
+      const size_t weight = cliques_.sparse_rows.size() == 0 ? cliques_.weight_index(item.feature, row)
+                                                             : cliques_.find_weight(item.feature, row);
+      if (weight != Cliques::no_weight) visit(weight, item.value);
     }
-  }
+  };
+  if (with_shared) visit_list(first_);
+  visit_list(first_ + 1 + pattern_.cases[listed]);
 }
 
 double PotentialView::score(size_t listed, Weights weights) const {
   if (!cliques_.learned())
     return pattern_.cases[listed] == Pattern::no_row ? 0 : cliques_.scores[first_ + pattern_.cases[listed]];
   double total = 0;
-  for_each_weight(listed, [&](size_t weight, double value) { total += weights[weight] * value; });
+  if (exists(listed))
+    for_each_weight(listed, true, [&](size_t weight, double value) { total += weights[weight] * value; });
   return total;
 }
 
+bool PotentialView::goes_by_rows(size_t entries) const {
+  constexpr size_t rows_for_the_price_of_an_entry = 6;
+  return cliques_.learned() && cliques_.feature_lists[first_].size() > 2 &&
+         cliques_.weight_rows <= rows_for_the_price_of_an_entry * entries;
+}
+
 void PotentialView::add_scores(Weights weights, std::span<double> table) const {
-  if (!is_plain()) return for_each_entry([&](size_t listed, size_t entry) { table[entry] += score(listed, weights); });
-  for (const std::uint32_t list : {first_, first_ + 1}) {
-    for (const FeatureValue item : cliques_.feature_lists[list]) {
-      const double* row = &weights[cliques_.weight_index(item.feature, 0)];
-      for (size_t entry = 0; entry < table.size(); ++entry) table[entry] += item.value * row[entry];
-    }
+  if (is_plain()) {
+    for (const std::uint32_t list : {first_, first_ + 1})
+      add_row_scores(cliques_, cliques_.feature_lists[list], weights, table);
+  } else if (goes_by_rows(table.size())) {
+    const std::span<double> of_row = zeros(cliques_.weight_rows);
+    add_row_scores(cliques_, cliques_.feature_lists[first_], weights, of_row);
+    for_each_entry([&](size_t listed, size_t entry) {
+      if (!exists(listed)) return;
+      table[entry] += of_row[pattern_.rows[listed]];
+      for_each_weight(listed, false, [&](size_t weight, double value) { table[entry] += weights[weight] * value; });
+    });
+  } else {
+    for_each_entry([&](size_t listed, size_t entry) { table[entry] += score(listed, weights); });
   }
 }
 
 void PotentialView::add_expected_features(std::span<const double> probabilities, std::span<double> totals) const {
   if (!cliques_.learned()) return;
-  if (!is_plain()) {
-    return for_each_entry([&](size_t listed, size_t entry) {
-      for_each_weight(listed, [&](size_t weight, double value) { totals[weight] += probabilities[entry] * value; });
-    });
+  if (is_plain()) {
+    for (const std::uint32_t list : {first_, first_ + 1})
+      add_row_features(cliques_, cliques_.feature_lists[list], probabilities, totals);
+    return;
   }
-  for (const std::uint32_t list : {first_, first_ + 1}) {
-    for (const FeatureValue item : cliques_.feature_lists[list]) {
-      double* row = &totals[cliques_.weight_index(item.feature, 0)];
-      for (size_t entry = 0; entry < probabilities.size(); ++entry) row[entry] += item.value * probabilities[entry];
-    }
-  }
+  const bool by_rows = goes_by_rows(probabilities.size());
+  const std::span<double> of_row = by_rows ? zeros(cliques_.weight_rows) : std::span<double>();
+  for_each_entry([&](size_t listed, size_t entry) {
+    const double share = probabilities[entry];
+    if (!exists(listed)) return;
+    if (by_rows) of_row[pattern_.rows[listed]] += share;
+    for_each_weight(listed, !by_rows, [&](size_t weight, double value) { totals[weight] += share * value; });
+  });
+  if (by_rows) add_row_features(cliques_, cliques_.feature_lists[first_], of_row, totals);
 }
 
 std::optional<Potts> PotentialView::potts(Weights weights) const {

@@ -45,9 +45,14 @@ class PotentialView {
   template <class Visit>
   void for_each_entry(const Visit& visit) const;
   template <class Visit>
-  void for_each_weight(size_t listed, const Visit& visit) const;
+  void for_each_weight(size_t listed, bool with_shared, const Visit& visit) const;
+  [[nodiscard]] bool exists(size_t listed) const;
+  /// Whether the features that all cases share are best multiplied out for every row of the weights.
+  [[nodiscard]] bool goes_by_rows(size_t entries) const;
   [[nodiscard]] double score(size_t listed, Weights weights) const;
-  [[nodiscard]] bool is_plain() const { return pattern_.plain && projection_.is_identity(); }
+  [[nodiscard]] bool is_plain() const {
+    return pattern_.plain && pattern_.size == cliques_.weight_rows && projection_.is_identity();
+  }
 
   const Cliques& cliques_;
   const Pattern& pattern_;

@@ -1,22 +1,20 @@
 #include "network/tables.hpp"
 
-#include "support/log_math.hpp"
+#include "network/vector_exp.hpp"
 
 namespace rsmap {
 namespace {
 
 constexpr size_t max_cached_entries = size_t{1} << 22U;
 
-bool underflows(std::span<const double> scores, double shift) {
-  constexpr double smallest_normal_log = -700;
-  return std::any_of(scores.begin(), scores.end(),
-                     [&](double score) { return score != impossible && score - shift < smallest_normal_log; });
-}
-
 }  // namespace
 
-Tables::Tables(const FactorGraph& graph, Weights weights)
-    : graph(graph), weights_(weights), cache_slot_(graph.table_size.size(), -1) {
+Tables::Tables(const FactorGraph& graph, Weights weights, double fixed_factor, std::span<const double> fields)
+    : graph(graph),
+      weights_(weights),
+      fixed_factor_(fixed_factor),
+      fields_(fields),
+      cache_slot_(graph.table_size.size(), -1) {
   for (int table = 0; table < std::ssize(cache_slot_); ++table) {
     const size_t offset = cached_scores_.size();
     const size_t size = graph.table_size[table];
@@ -25,15 +23,23 @@ Tables::Tables(const FactorGraph& graph, Weights weights)
     cached_values_.resize(offset + size);
     const std::span<double> scores(&cached_scores_[offset], size);
     compute(table, scores);
-    const double shift = exponentiate(scores, {&cached_values_[offset], size});
+    const auto [shift, underflows] = vector_exp(scores, {&cached_values_[offset], size});
     cache_slot_[table] = static_cast<int>(cached_.size());
-    cached_.push_back({table, offset, shift, underflows(scores, shift)});
+    cached_.push_back({table, offset, shift, underflows});
   }
 }
 
 void Tables::compute(int table, std::span<double> scores) const {
   std::fill(scores.begin(), scores.end(), 0);
-  for (const FactorGraph::Term& term : graph.table_terms[table]) graph.view(term).add_scores(weights_, scores);
+  const auto add_terms = [&](const auto& is_wanted) {
+    for (const FactorGraph::Term& term : graph.table_terms[table]) {
+      if (is_wanted(term)) graph.view(term).add_scores(weights_, scores);
+    }
+  };
+  if (fixed_factor_ == 1) return add_terms([](const auto& /*term*/) { return true; });
+  add_terms([&](const auto& term) { return !is_learned(term); });
+  for (double& score : scores) score *= fixed_factor_;
+  add_terms([&](const auto& term) { return is_learned(term); });
 }
 
 std::span<const double> Tables::scores(int table, std::vector<double>& scratch) const {
@@ -49,8 +55,8 @@ Tables::Scaled Tables::scaled(int table, std::vector<double>& scratch) const {
     return {{&cached_values_[cached.offset], graph.table_size[table]}, cached.shift, cached.underflows};
   }
   scores(table, scratch);
-  const bool lost = underflows(scratch, largest(scratch));
-  return {scratch, exponentiate(scratch, scratch), lost};
+  const auto [shift, underflows] = vector_exp(scratch, scratch);
+  return {scratch, shift, underflows};
 }
 
 std::optional<Potts> Tables::potts(int table) const {
@@ -58,7 +64,8 @@ std::optional<Potts> Tables::potts(int table) const {
   for (const FactorGraph::Term& term : graph.table_terms[table]) {
     const std::optional<Potts> part = graph.view(term).potts(weights_);
     if (!part) return std::nullopt;
-    total = {total.same + part->same, total.different + part->different};
+    const double factor = is_learned(term) ? 1 : fixed_factor_;
+    total = {total.same + factor * part->same, total.different + factor * part->different};
   }
   return total;
 }
@@ -76,6 +83,9 @@ void Tables::unary_scores(int first, int end, std::span<double> scores) const {
       compute(table, own);
     }
   }
+  if (fields_.empty()) return;
+  for (size_t label = graph.first_label[first]; label < graph.first_label[end]; ++label)
+    scores[label - graph.first_label[first]] += fields_[label];
 }
 
 double Tables::constant(Reduction reduction) const {
@@ -91,8 +101,7 @@ Expectations::Expectations(const Tables& tables, std::span<double> totals)
 bool Expectations::wants(int table) const {
   if (table == FactorGraph::no_table) return false;
   const std::span<const FactorGraph::Term> terms = tables_.graph.table_terms[table];
-  return std::any_of(terms.begin(), terms.end(),
-                     [&](const auto& term) { return tables_.graph.network.templates[term.cliques].learned(); });
+  return std::any_of(terms.begin(), terms.end(), [&](const auto& term) { return tables_.is_learned(term); });
 }
 
 void Expectations::add(int table, std::span<const double> probabilities) {
@@ -102,12 +111,13 @@ void Expectations::add(int table, std::span<const double> probabilities) {
   for (size_t entry = 0; entry < probabilities.size(); ++entry) sums[entry] += probabilities[entry];
 }
 
-void Expectations::add_constants() {
-  const double certain = 1;
-  for (const LargeFactor& factor : tables_.graph.large_constants)
-    tables_.scorer(factor, Reduction::sum)->add_features(certain, totals_);
-  for (const FactorGraph::Term& term : tables_.graph.constants)
-    tables_.graph.view(term).add_expected_features({&certain, 1}, totals_);
+void Expectations::add_unary(int first, int end, std::span<const double> probabilities) {
+  const FactorGraph& graph = tables_.graph;
+  for (int variable = first; variable < end; ++variable) {
+    if (graph.unary_table[variable] == FactorGraph::no_table) continue;
+    add(graph.unary_table[variable],
+        probabilities.subspan(graph.first_label[variable] - graph.first_label[first], graph.cardinality(variable)));
+  }
 }
 
 void Expectations::finish() {

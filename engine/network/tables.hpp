@@ -16,7 +16,9 @@ class Tables {
     bool underflows;
   };
 
-  Tables(const FactorGraph& graph, Weights weights);
+  /// `fixed_factor` multiplies the tables of WEIGHT templates. `fields`, if given, has a score to add for each label of
+  /// the graph.
+  Tables(const FactorGraph& graph, Weights weights, double fixed_factor = 1, std::span<const double> fields = {});
 
   /// The results may lie in `scratch`.
   std::span<const double> scores(int table, std::vector<double>& scratch) const;
@@ -45,8 +47,13 @@ class Tables {
   };
 
   void compute(int table, std::span<double> scores) const;
+  [[nodiscard]] bool is_learned(const FactorGraph::Term& term) const {
+    return graph.network.templates[term.cliques].learned();
+  }
 
   Weights weights_;
+  double fixed_factor_;
+  std::span<const double> fields_;
   /// For each table, its place in `cached_`, or -1.
   std::vector<int> cache_slot_;
   std::vector<Cached> cached_;
@@ -63,8 +70,8 @@ class Expectations {
   /// Whether any weight of the table is learned; if not, add() need not be called.
   [[nodiscard]] bool wants(int table) const;
   void add(int table, std::span<const double> probabilities);
-  /// Those of the graph's `constants`, which do not depend on the weights.
-  void add_constants();
+  /// For the unary tables of the variables [first, end), whose probabilities follow one another.
+  void add_unary(int first, int end, std::span<const double> probabilities);
   /// Where large cliques add their features.
   [[nodiscard]] std::span<double> totals() const { return totals_; }
   /// Completes the totals.

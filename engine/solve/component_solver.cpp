@@ -1,6 +1,7 @@
 #include "solve/component_solver.hpp"
 
 #include "backends/junction_tree/junction_tree.hpp"
+#include "network/vector_exp.hpp"
 #include "solve/best_worlds.hpp"
 #include "solve/memory.hpp"
 #include "solve/second_opinion.hpp"
@@ -143,14 +144,9 @@ Outcome ComponentSolver::marginals(const Tables& tables, std::span<double> proba
     outcome = machinery_->marginals(tables, unary_fields(tables, component_), probabilities, expectations);
   } else {
     tables.unary_scores(component_.first, component_.end, probabilities);
-    outcome.log_z = softmax(probabilities);
+    outcome.log_z = vector_softmax(probabilities);
   }
   if (outcome.log_z == impossible) contradiction();
-  for (int variable = component_.first; expectations && variable < component_.end; ++variable) {
-    if (!expectations->wants(graph_.unary_table[variable])) continue;
-    const size_t first = graph_.first_label[variable] - graph_.first_label[component_.first];
-    expectations->add(graph_.unary_table[variable], probabilities.subspan(first, graph_.cardinality(variable)));
-  }
   return outcome;
 }
 

@@ -24,7 +24,7 @@ class ComponentSolver {
   ~ComponentSolver();
 
   [[nodiscard]] bool is_exact() const;
-  /// `probabilities` has a place for each label of the component.
+  /// `probabilities` has a place for each label of the component. `expectations` gets all but the unary tables.
   Outcome marginals(const Tables& tables, std::span<double> probabilities, Expectations* expectations);
   /// The marginals, and `count` draws.
   Outcome samples(const Tables& tables, int count, std::span<double> probabilities, std::vector<World>& worlds);

@@ -20,9 +20,9 @@ class TriggersOff {
   int were_on_ = 1;
 };
 
-/// Sets each unknown cell to value_of(column, variable).
-template <class ValueOf>
-void set_unknown_cells(const Connection& connection, const Cells& cells, const ValueOf& value_of) {
+/// Sets each cell that is unknown, or that `is_wrong`, to value_of(column, variable).
+template <class IsWrong, class ValueOf>
+void set_cells(const Connection& connection, const Cells& cells, const IsWrong& is_wrong, const ValueOf& value_of) {
   const TriggersOff quiet(connection);
   for (const CellColumn& column : cells.columns()) {
     const Table& table = column.plan->table;
@@ -30,7 +30,7 @@ void set_unknown_cells(const Connection& connection, const Cells& cells, const V
                                                   quote_name(column.plan->variable.column),
                                                   quote_names(table.key_names()), join(Names(table.key.size(), "?"))));
     for (int variable = column.first; variable < column.first + column.rows.size(); ++variable) {
-      if (!cells.is_unknown(column, variable)) continue;
+      if (!cells.is_unknown(column, variable) && (column.plan->is_real() || !is_wrong(variable))) continue;
       int parameter = 1;
       bind(update, parameter, value_of(column, variable));
       for (const Datum& part : column.rows.key(variable - column.first)) bind(update, ++parameter, part);
@@ -43,14 +43,17 @@ void set_unknown_cells(const Connection& connection, const Cells& cells, const V
 
 void assume(const Connection& connection, const Solved& stage, size_t world) {
   const Cells& cells = stage.unrolled->cells;
-  set_unknown_cells(connection, cells, [&](const CellColumn& column, int variable) {
+  const std::vector<int>& labels = stage.solution.worlds[world].labels;
+  const auto is_wrong = [&](int variable) { return labels[variable] != cells.evidence()[variable]; };
+  set_cells(connection, cells, is_wrong, [&](const CellColumn& column, int variable) {
     if (column.plan->is_real()) return Datum::of(stage.reals.worlds[world][variable]);
-    return cells.labels(variable).stored[stage.solution.worlds[world].labels[variable]];
+    return cells.labels(variable).stored[labels[variable]];
   });
 }
 
 void retract(const Connection& connection, const Solved& stage) {
-  set_unknown_cells(connection, stage.unrolled->cells, [](const CellColumn& column, int variable) {
+  const auto none = [](int /*variable*/) { return false; };
+  set_cells(connection, stage.unrolled->cells, none, [](const CellColumn& column, int variable) {
     const auto hidden = column.hidden.find(variable);
     return hidden == column.hidden.end() ? Datum{} : Datum::of(hidden->second);
   });

@@ -2,26 +2,13 @@
 
 #include <set>
 
-#include "parse/parser.hpp"
-#include "plan/model_planner.hpp"
-#include "sql/quote.hpp"
 #include "stages/assumption.hpp"
+#include "stages/beam.hpp"
 #include "stages/step_rows.hpp"
 #include "support/log_math.hpp"
 
 namespace rsmap {
 namespace {
-
-/// One world for each stage so far.
-struct Hypothesis {
-  struct Choice {
-    std::shared_ptr<Solved> stage;
-    size_t world;
-  };
-
-  double score = 0;
-  std::vector<Choice> choices;
-};
 
 /// A beam search over the stages, for one value of BY.
 class Search {
@@ -30,13 +17,17 @@ class Search {
       : inference_(inference), connection_(inference.context.connection()), stages_(stages), outline_(outline) {}
 
   void run() {
-    std::vector<Hypothesis> beam{{}};
-    for (size_t stage = 0; stage + 1 < stages_.size(); ++stage) beam = extend(beam, outline_.stages[stage].keep);
-
+    Beam search(connection_, stages_);
+    for (size_t stage = 0; stage + 1 < stages_.size(); ++stage) {
+      if (search.extend(outline_.stages[stage].keep, std::bind_front(&Search::solve, this)))
+        inference_.summary.add_effort({Status::converged});
+    }
+    const std::vector<Hypothesis>& beam = search.hypotheses;
     std::optional<Solved> best;
     size_t winner = 0;
     std::vector<double> scores(beam.size(), impossible);
-    for_each_possible(beam, inference_.question, [&](size_t index, Solved solved) {
+    search.for_each_possible([&](size_t index, const ModelPlan& last) {
+      Solved solved = solve(last, inference_.question);
       scores[index] = beam[index].score + final_score(solved);
       if (best && scores[index] <= scores[winner]) return;
       best = std::move(solved);
@@ -54,48 +45,10 @@ class Search {
     return *solved.solution.outcome.log_z;
   }
 
-  /// Calls visit(index, the next stage solved) for each hypothesis that meets no contradiction there.
-  template <class Visit>
-  void for_each_possible(const std::vector<Hypothesis>& beam, const Question& question, const Visit& visit) {
-    std::exception_ptr first_contradiction;
-    bool any = false;
-    for (size_t index = 0; index < beam.size(); ++index) {
-      const Savepoint trial(connection_);
-      const std::vector<Hypothesis::Choice>& choices = beam[index].choices;
-      for (size_t stage = 0; stage < choices.size(); ++stage) {
-        assume(connection_, *choices[stage].stage, choices[stage].world);
-        try_steps(connection_, stages_[stage + 1].inserts);
-      }
-      try {
-        Solved solved = inference_.solve(stages_[choices.size()], question);
-        inference_.summary.add_effort(solved.solution.outcome);
-        visit(index, std::move(solved));
-        any = true;
-      } catch (const ContradictionError&) {
-        if (!first_contradiction) first_contradiction = std::current_exception();
-      }
-    }
-    if (!any) std::rethrow_exception(first_contradiction);
-  }
-
-  std::vector<Hypothesis> extend(const std::vector<Hypothesis>& beam, int keep) {
-    std::vector<Hypothesis> longer;
-    // One world more than is kept shows whether any is discarded.
-    for_each_possible(beam, {Question::Kind::best_worlds, keep + 1}, [&](size_t index, Solved solved) {
-      const auto stage = std::make_shared<Solved>(std::move(solved));
-      for (size_t world = 0; world < stage->solution.worlds.size(); ++world) {
-        Hypothesis& next = longer.emplace_back(beam[index]);
-        next.score += stage->solution.worlds[world].score;
-        next.choices.push_back({stage, world});
-      }
-    });
-    std::stable_sort(longer.begin(), longer.end(),
-                     [](const Hypothesis& a, const Hypothesis& b) { return a.score > b.score; });
-    if (std::ssize(longer) > keep) {
-      longer.resize(keep);
-      inference_.summary.add_effort({Status::converged});
-    }
-    return longer;
+  Solved solve(const ModelPlan& stage, const Question& question) {
+    Solved solved = inference_.solve(stage, question);
+    inference_.summary.add_effort(solved.solution.outcome);
+    return solved;
   }
 
   /// An earlier stage's beliefs are the shares of the kept hypotheses that grew from the same network as the winner.
@@ -142,40 +95,13 @@ class Search {
   const Outline& outline_;
 };
 
-/// A condition for each value of the BY column in the first stage's rows.
-Names split_by(const Connection& connection, const std::vector<ModelPlan>& stages, const std::string& by) {
-  Names selects;
-  for (const ModelPlan& stage : stages) {
-    for (const VariablePlan& variable : stage.variables) {
-      if (variable.table.find(by) < 0) {
-        fail("model {} keeps worlds BY {}, so {} needs that column{}", stage.name, by, variable.table.name,
-             did_you_mean_if_close(by, variable.table.column_names()));
-      }
-      if (&stage == stages.data())
-        selects.push_back(fmt::format("SELECT DISTINCT {} {}", quote_name(by), variable.rows_in_scope()));
-    }
-  }
-  Names conditions;
-  if (selects.empty()) return conditions;
-  for (const auto& row : connection.prepare(join(selects, " UNION ") + " ORDER BY 1").rows())
-    conditions.push_back(quote_name(by) + " IS " + literal(row[0]));
-  return conditions;
-}
-
 }  // namespace
 
 void infer_in_stages(Inference& inference, Node& statement, const Outline& outline) {
   if (const Node* count = statement.find(Kind::number))
     fail_at(count->text, "a model with stages gives marginals or MAP; its KEEP says how many worlds it tries");
-  const Catalog& catalog = inference.context.catalog;
-  const std::vector<ModelPlan> stages = plan_stages(catalog, statement);
-  remove_step_rows(catalog.connection(), stages);
-  if (outline.by.empty()) return Search(inference, stages, outline).run();
-  for (const std::string& condition : split_by(catalog.connection(), stages, outline.by)) {
-    const Node narrower = parse_expression(condition);
-    const std::vector<ModelPlan> own = plan_stages(catalog, statement, &narrower);
-    Search(inference, own, outline).run();
-  }
+  for_each_part(inference.context.catalog, statement, outline.by,
+                [&](const std::vector<ModelPlan>& stages) { Search(inference, stages, outline).run(); });
 }
 
 }  // namespace rsmap

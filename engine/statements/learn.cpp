@@ -1,90 +1,193 @@
-#include "learn/learn.hpp"
-
 #include <array>
 
+#include "learn/seen_weights.hpp"
 #include "plan/model_planner.hpp"
-#include "statements/solving.hpp"
-#include "support/stopwatch.hpp"
+#include "stages/contests.hpp"
+#include "statements/learn_options.hpp"
+#include "support/parallel.hpp"
 #include "write/weights.hpp"
 
 namespace rsmap {
 namespace {
 
-std::int64_t count_known(std::span<const int> evidence) {
-  return std::ssize(evidence) - std::count(evidence.begin(), evidence.end(), unknown);
+std::int64_t count_known(const Cells& cells) {
+  std::int64_t count = 0;
+  for (const CellColumn& column : cells.columns()) count += column.rows.size() - cells.unknown_count(column);
+  return count;
 }
 
-bool has_latent_column(const Cells& cells) {
-  return std::any_of(cells.columns().begin(), cells.columns().end(), [&](const CellColumn& column) {
-    return column.rows.size() > 0 && cells.unknown_count(column) == column.rows.size();
-  });
+/// For each discrete variable, whether no cell of its column is known.
+std::vector<bool> find_latent(const Cells& cells) {
+  std::vector<bool> latent(cells.evidence().size());
+  for (const CellColumn& column : cells.columns()) {
+    if (!column.plan->is_real() && cells.unknown_count(column) == column.rows.size())
+      std::fill_n(latent.begin() + column.first, column.rows.size(), true);
+  }
+  return latent;
+}
+
+bool has_latent(const Cells& cells) {
+  const std::vector<bool> latent = find_latent(cells);
+  return std::find(latent.begin(), latent.end(), true) != latent.end();
+}
+
+bool has_learned_template(const ModelPlan& stage) {
+  return std::any_of(stage.templates.begin(), stage.templates.end(),
+                     [](const TemplatePlan& plan) { return plan.scoring == TemplatePlan::Scoring::learned; });
 }
 
 std::string describe(Minimum::Ending ending) {
   return std::array{"converged", "iteration limit", "stalled"}[static_cast<size_t>(ending)];
 }
 
-Names criteria() { return {"likelihood", "pseudolikelihood"}; }
-Names option_names() { return with_solve_options({"method", "prior_variance", "iterations", "tolerance"}); }
+/// One stage of a LEARN statement, from unrolling to its row of the result.
+class StageLearning {
+ public:
+  StageLearning(Context& context, Node& statement, const LearnRequest& request, size_t stage)
+      : context_(context),
+        statement_(statement),
+        request_(request),
+        learning_(request.learning),
+        unrolling_{.frees_known = true,
+                   .memory_bytes = learning_.solving.memory_bytes,
+                   .control = context.control,
+                   .keeps_induced = request.is_warm},
+        stage_(stage) {}
 
-LearnOptions read_learn_options(const Options& options, const Control& control) {
-  LearnOptions learning;
-  learning.solving.control = control;
-  read_solve_options(options, learning.solving);
-  learning.criterion = options.choice<Criterion>("method", criteria());
-  learning.prior_variance = options.number("prior_variance", 1e-12).value_or(learning.prior_variance);
-  learning.iterations = static_cast<int>(options.integer("iterations", 1).value_or(learning.iterations));
-  learning.tolerance = options.number("tolerance", 0).value_or(learning.tolerance);
-  return learning;
-}
+  std::vector<Value> learn_first(const ModelPlan& model) {
+    Unrolled unrolled(context_.connection(), model, unrolling_);
+    const Cells& cells = unrolled.cells;
+    for (const std::string& warning : describe_empty_templates(unrolled)) context_.warn(warning);
+    count(unrolled);
+    if (known_ == 0) refuse_without_known_cells(model);
+    learning_.real_evidence = cells.real_evidence();
+    if (learning_.entropy > 0) refuse_unknown_reals(cells);
+    learning_.breaks_symmetry = has_latent(cells);
+    load_start(model, unrolled.network);
+    if (request_.keeps_only_seen) keep_seen_weights(unrolled.network, cells.evidence(), find_latent(cells), learning_);
+    unroll_s_ = watch_.lap_s();
 
-/// Only a model's first stage can be learned.
-const ModelPlan& stage_to_learn(const std::vector<ModelPlan>& stages) {
-  for (const ModelPlan& stage : std::span(stages).subspan(1)) {
-    for (const TemplatePlan& plan : stage.templates) {
-      if (plan.scoring == TemplatePlan::Scoring::learned)
-        fail("LEARN fits a model's first stage only, so template {} needs a WEIGHT", plan.name);
+    Learned learned{};
+    run_solver(request_.options, unrolled, [&] { learned = learn(unrolled.network, cells.evidence(), learning_); });
+    return store(model, unrolled.network, describe(learned.criterion), learned.minimum);
+  }
+
+  std::vector<Value> learn_later(const ModelPlan& model, const Outline& outline) {
+    SolveOptions as_in_inference{.control = context_.control};
+    read_solve_options(request_.options, as_in_inference);
+    const Contests contests(context_, statement_, outline, stage_, request_.options, unrolling_, as_in_inference);
+    const std::vector<Contender>& contenders = contests.contenders;
+    bool has_evidence = false;
+    for (size_t index = 0; index < contenders.size(); ++index) {
+      const Cells& cells = contests.unrolled[index].cells;
+      has_evidence = has_evidence || !contenders[index].is_labelled || count_known(cells) > 0;
+      if (index > 0 && contenders[index - 1].contest == contenders[index].contest) continue;
+      count(contests.unrolled[index]);
+      learning_.breaks_symmetry = learning_.breaks_symmetry || has_latent(cells);
+    }
+    if (contenders.empty()) refuse_without_known_cells(model);
+    if (!has_evidence) {
+      context_.warn(
+          fmt::format("stage {} of model {} learns nothing: it has no known cell, and no kept world "
+                      "disagrees with the known cells of the stages before it",
+                      stage_ + 1, model.name));
+    }
+    learning_.solving.needs_log_z = true;
+    Ranking ranking(contenders, learning_.solving);
+    load_start(model, ranking.layout());
+    unroll_s_ = watch_.lap_s();
+
+    Minimum minimum;
+    try {
+      with_threads(static_cast<int>(request_.options.integer("threads", 0).value_or(0)),
+                   [&] { minimum = ranking.learn(learning_); });
+    } catch (...) {
+      run_solver(request_.options, contests.unrolled[ranking.blamed()],
+                 [failure = std::current_exception()] { std::rethrow_exception(failure); });
+    }
+    return store(model, ranking.layout(), "ranking", minimum);
+  }
+
+ private:
+  void count(const Unrolled& unrolled) {
+    known_ += count_known(unrolled.cells);
+    cliques_ += static_cast<std::int64_t>(unrolled.network.clique_count());
+  }
+
+  [[noreturn]] void refuse_without_known_cells(const ModelPlan& model) const {
+    fail_at(statement_.children[0].text,
+            "model {} has no known cell to learn from: every variable in scope is NULL or hidden", model.name);
+  }
+
+  static void refuse_unknown_reals(const Cells& cells) {
+    for (const CellColumn& column : cells.columns()) {
+      if (column.plan->is_real() && cells.unknown_count(column) > 0) {
+        fail("entropy takes no unknown REAL cells, since their entropy has no lower limit; {}.{} has some",
+             column.plan->table.name, column.plan->variable.column);
+      }
     }
   }
-  return stages[0];
-}
+
+  void load_start(const ModelPlan& model, const Network& network) {
+    if (!request_.is_warm) return;
+    StoredWeights stored =
+        load_any_weights(context_.connection(), model, network, [&](const std::string& text) { context_.warn(text); });
+    if (std::any_of(stored.weights.begin(), stored.weights.end(), [](double weight) { return weight != 0; }))
+      learning_.breaks_symmetry = false;
+    learning_.start = std::move(stored.weights);
+    other_weights_ = std::move(stored.others);
+  }
+
+  std::vector<Value> store(const ModelPlan& model, const Network& network, const std::string& method,
+                           const Minimum& minimum) {
+    const double learn_s = watch_.lap_s();
+    const std::int64_t stored = store_weights(context_.connection(), model, network, minimum.point, other_weights_);
+    return {describe(minimum.ending),
+            method,
+            known_,
+            cliques_,
+            stored,
+            std::int64_t{minimum.iterations},
+            std::isnan(minimum.value) ? Value(nullptr) : minimum.value,
+            unroll_s_,
+            learn_s,
+            watch_.lap_s(),
+            static_cast<std::int64_t>(stage_ + 1)};
+  }
+
+  Context& context_;
+  Node& statement_;
+  const LearnRequest& request_;
+  LearnOptions learning_;
+  UnrollOptions unrolling_;
+  size_t stage_;
+  WeightRows other_weights_;
+  Stopwatch watch_;
+  std::int64_t known_ = 0;
+  std::int64_t cliques_ = 0;
+  double unroll_s_ = 0;
+};
 
 }  // namespace
 
-SolveOptions learning_solve_options(const Context& context, const Node& statement) {
-  return read_learn_options(Options(statement, option_names()), context.control).solving;
-}
-
 Result learn(Context& context, Node& statement) {
-  const Options options(statement, option_names());
-  LearnOptions learning = read_learn_options(options, context.control);
-
-  Stopwatch watch;
+  const LearnRequest request(statement, context.control);
   const std::vector<ModelPlan> stages = plan_stages(context.catalog, statement);
-  const ModelPlan& model = stage_to_learn(stages);
-  const Unrolled unrolled(context.connection(), model, {true, learning.solving.memory_bytes, context.control});
-  for (const std::string& warning : describe_empty_templates(unrolled)) context.warn(warning);
-  if (unrolled.network.real.size() > 0) fail("LEARN takes no REAL variables, and model {} has some", model.name);
-  const Evidence& evidence = unrolled.cells.evidence();
-  const std::string_view name = statement.children[0].text;
-  if (unrolled.network.weight_count == 0)
-    fail_at(name, "model {} has nothing to learn: every template is WEIGHT or HARD", model.name);
-  if (count_known(evidence) == 0)
-    fail_at(name, "model {} has no known cell to learn from: every variable in scope is NULL or hidden", model.name);
-  learning.breaks_symmetry = has_latent_column(unrolled.cells);
-  const double unroll_s = watch.lap_s();
+  const std::string& model = stages[0].name;
+  const std::string_view where = statement.children[0].text;
+  if (std::none_of(stages.begin(), stages.end(), has_learned_template))
+    fail_at(where, "model {} has nothing to learn: every template is WEIGHT or HARD", model);
+  if (!request.is_warm) context.connection().execute("DELETE FROM rs_weight WHERE model = ?", {model});
 
-  Learned learned{};
-  run_solver(options, unrolled, [&] { learned = learn(unrolled.network, evidence, learning); });
-  const double learn_s = watch.lap_s();
-
-  const Minimum& minimum = learned.minimum;
-  const std::int64_t stored = store_weights(context.connection(), unrolled, minimum.point);
-  return {
-      {"status", "method", "known", "cliques", "weights", "iterations", "objective", "unroll_s", "learn_s", "write_s"},
-      {{describe(minimum.ending), criteria()[static_cast<size_t>(learned.criterion)], count_known(evidence),
-        static_cast<std::int64_t>(unrolled.network.clique_count()), stored, std::int64_t{minimum.iterations},
-        minimum.value, unroll_s, learn_s, watch.lap_s()}}};
+  const Outline outline = read_outline(context.catalog, context.catalog.definition(Catalog::models, model, where));
+  Result result{{"status", "method", "known", "cliques", "weights", "iterations", "objective", "unroll_s", "learn_s",
+                 "write_s", "stage"}};
+  for (size_t stage = 0; stage < stages.size(); ++stage) {
+    if (!has_learned_template(stages[stage])) continue;
+    StageLearning learning(context, statement, request, stage);
+    result.rows.push_back(stage == 0 ? learning.learn_first(stages[0]) : learning.learn_later(stages[stage], outline));
+  }
+  return result;
 }
 
 }  // namespace rsmap

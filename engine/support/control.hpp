@@ -19,6 +19,13 @@ class Control {
   Control() = default;
   Control(const Interruption& interrupted, Report report) : interrupted_(&interrupted), report_(std::move(report)) {}
 
+  /// For an inner loop, whose reports would drown those of the outer one.
+  [[nodiscard]] Control silenced() const {
+    Control copy = *this;
+    copy.report_ = nullptr;
+    return copy;
+  }
+
   /// Counts from construction.
   void set_timeout(double seconds) { timeout_s_ = seconds; }
   [[nodiscard]] double seconds_left() const { return timeout_s_ - watch_.elapsed_s(); }

@@ -17,10 +17,14 @@ FeatureEncoder::FeatureEncoder(const TemplatePlan& plan, Cliques& cliques) : cli
   }
 }
 
-std::uint32_t FeatureEncoder::feature(const std::string& name, Feature::Role role) {
-  const auto [found, is_new] = ids_.try_emplace(name, cliques_.features.size());
-  if (is_new) cliques_.features.push_back({name, role});
-  return found->second;
+std::uint32_t FeatureEncoder::feature(std::string_view name, Feature::Role role) {
+  std::vector<Feature>& features = cliques_.features;
+  std::uint32_t id = ids_.find(name, [&](std::uint32_t other) -> const std::string& { return features[other].name; });
+  if (id == NameIndex::absent) {
+    ids_.add(name, id = features.size());
+    features.push_back({std::string(name), role});
+  }
+  return id;
 }
 
 const char* FeatureEncoder::add_number(ItemFeatures& item, size_t element, double value,
@@ -53,14 +57,8 @@ const char* FeatureEncoder::encode_plain(size_t index, const Datum& value, std::
   item.type = type;
   if (type == Type::real) return add_number(item, 0, value.number(), features);
   if (type == Type::text) {
-    auto found = item.by_text.find(value.bytes());
-    if (found == item.by_text.end()) {
-      found =
-          item.by_text
-              .emplace(value.bytes(), feature(fmt::format("{}={}", item.name, value.bytes()), Feature::Role::indicator))
-              .first;
-    }
-    features.push_back({found->second, 1});
+    features.push_back(
+        {feature(name_.assign(item.name).append(1, '=').append(value.bytes()), Feature::Role::indicator), 1});
     return nullptr;
   }
   const size_t length = value.size / sizeof(float);
@@ -74,8 +72,7 @@ const char* FeatureEncoder::encode_plain(size_t index, const Datum& value, std::
   return nullptr;
 }
 
-const char* FeatureEncoder::encode_named(size_t index, const Datum& name, const Datum& value,
-                                         std::vector<FeatureValue>& features) {
+const char* FeatureEncoder::encode_named(const Datum& name, const Datum& value, std::vector<FeatureValue>& features) {
   if (name.is_null()) return nullptr;  // an outer join that found no features for this row
   if (name.type == Type::blob) return "has a BLOB for its name";
   if (value.has_bytes()) return "has a value that is not a number";
@@ -86,16 +83,9 @@ const char* FeatureEncoder::encode_named(size_t index, const Datum& name, const 
     return nullptr;
   }
   if (!std::isfinite(value.number())) return "is not finite";
-  TextMap<std::uint32_t>& known = items_[index].by_text;
-  auto found = known.find(text);
-  if (found == known.end()) {
-    const bool taken = std::find(reserved_.begin(), reserved_.end(), text) != reserved_.end();
-    found =
-        known
-            .emplace(text, feature(taken ? fmt::format("feature({})", text) : std::string(text), Feature::Role::sparse))
-            .first;
-  }
-  if (value.number() != 0) features.push_back({found->second, value.number()});
+  const bool taken = std::find(reserved_.begin(), reserved_.end(), text) != reserved_.end();
+  const std::uint32_t id = feature(taken ? name_ = fmt::format("feature({})", text) : text, Feature::Role::sparse);
+  if (value.number() != 0) features.push_back({id, value.number()});
   return nullptr;
 }
 

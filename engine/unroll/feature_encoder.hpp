@@ -3,6 +3,7 @@
 #include "network/network.hpp"
 #include "plan/plan.hpp"
 #include "support/hash.hpp"
+#include "support/name_index.hpp"
 
 namespace rsmap {
 
@@ -14,7 +15,7 @@ class FeatureEncoder {
 
   /// Appends the features of an item's value, and returns what is wrong with it, or null. `name` is that of feature().
   const char* encode(size_t item, const Datum* name, const Datum& value, std::vector<FeatureValue>& features) {
-    return name ? encode_named(item, *name, value, features) : encode_plain(item, value, features);
+    return name ? encode_named(*name, value, features) : encode_plain(item, value, features);
   }
 
  private:
@@ -24,19 +25,19 @@ class FeatureEncoder {
     int missing = -1;
     /// A number's feature, or those of a vector's elements.
     std::vector<std::uint32_t> numbers;
-    TextMap<std::uint32_t> by_text;
   };
 
-  std::uint32_t feature(const std::string& name, Feature::Role role);
+  std::uint32_t feature(std::string_view name, Feature::Role role);
   const char* encode_plain(size_t item, const Datum& value, std::vector<FeatureValue>& features);
-  const char* encode_named(size_t item, const Datum& name, const Datum& value, std::vector<FeatureValue>& features);
+  const char* encode_named(const Datum& name, const Datum& value, std::vector<FeatureValue>& features);
   const char* add_number(ItemFeatures& item, size_t element, double value, std::vector<FeatureValue>& features);
 
   Cliques& cliques_;
   std::vector<ItemFeatures> items_;
   /// Names that a feature from the data must not take.
   Names reserved_{"bias"};
-  TextMap<std::uint32_t> ids_;
+  NameIndex ids_;
+  std::string name_;
 };
 
 }  // namespace rsmap

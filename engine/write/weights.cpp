@@ -4,25 +4,29 @@
 
 #include "sql/bulk_insert.hpp"
 #include "sql/quote.hpp"
+#include "support/name_index.hpp"
 #include "unroll/label_rows.hpp"
 
 namespace rsmap {
 namespace {
+
+using Warn = std::function<void(const std::string&)>;
 
 /// Reads one template's weights.
 class WeightReader {
  public:
   WeightReader(const Connection& connection, const TemplatePlan& plan, const Cliques& cliques)
       : connection_(connection), plan_(plan), cliques_(cliques), label_rows_(plan) {
-    for (size_t feature = 0; feature < cliques.features.size(); ++feature)
-      features_.emplace(cliques.features[feature].name, feature);
+    for (std::uint32_t feature = 0; feature < cliques.features.size(); ++feature)
+      features_.add(cliques.features[feature].name, feature);
     for (const Item& item : plan.branches[0].items) {
       names_come_from_data_ = names_come_from_data_ || item.name_from_data;
       items_.push_back(item.name);
     }
   }
 
-  void read(const std::string& model, std::span<double> weights, const std::function<void(const std::string&)>& warn) {
+  /// Returns whether the template has any. `others`, if given, gets the rows for features that the network lacks.
+  bool read(const std::string& model, std::span<double> weights, const Warn& warn, WeightRows* others) {
     Query query = connection_.prepare("SELECT labels, feature, value FROM rs_weight WHERE model = ? AND template = ?");
     std::vector<bool> seen(cliques_.features.size() * cliques_.weight_rows);
     std::string labels;
@@ -35,6 +39,7 @@ class WeightReader {
         fail("in rs_weight, the weight of {} {} in template {} is not a finite number", labels, name, plan_.name);
       }
       const int feature = feature_called(name);
+      if (feature < 0 && others) others->push_back({model, plan_.name, labels, std::string(name), value.number()});
       if (feature < 0) continue;
       const size_t index = cliques_.weight_index(feature, row);
       if (seen[index - cliques_.first_weight])
@@ -42,12 +47,12 @@ class WeightReader {
       seen[index - cliques_.first_weight] = true;
       weights[index] = value.number();
     }
-    if (row < 0)
-      fail("template {0} has no weights in model {1}: run LEARN {1}, or give it a WEIGHT", plan_.name, model);
+
     if (!stray_.empty()) {
       warn(fmt::format("rs_weight has a weight for {}, which is no feature of template {}{}", stray_, plan_.name,
                        did_you_mean(stray_, items_)));
     }
+    return row >= 0;
   }
 
  private:
@@ -73,16 +78,21 @@ class WeightReader {
     return label_rows_.row(labels);
   }
 
+  [[nodiscard]] int find_exactly(std::string_view name) const {
+    const std::uint32_t found =
+        features_.find(name, [&](size_t feature) -> const std::string& { return cliques_.features[feature].name; });
+    return found == NameIndex::absent ? -1 : static_cast<int>(found);
+  }
+
   /// -1 for a feature that these rows lack, as is usual for text.
   int feature_called(std::string_view name) {
-    if (const auto found = features_.find(name); found != features_.end()) return found->second;
+    if (const int found = find_exactly(name); found >= 0) return found;
     if (names_come_from_data_) return -1;
     for (const std::string& item : items_) {
       const std::string_view rest = name.substr(std::min(name.size(), item.size()));
       const bool continues = rest.empty() || rest[0] == '=' || rest[0] == '[' || rest == " IS NULL";
       if (!continues || !same_name(name.substr(0, item.size()), item)) continue;
-      const auto found = features_.find(item + std::string(rest));
-      return found == features_.end() ? -1 : found->second;
+      return name.starts_with(item) ? -1 : find_exactly(item + std::string(rest));
     }
     stray_ = name;
     return -1;
@@ -92,7 +102,7 @@ class WeightReader {
   const TemplatePlan& plan_;
   const Cliques& cliques_;
   LabelRows label_rows_;
-  TextMap<int> features_;
+  NameIndex features_;
   Names items_{"bias"};
   bool names_come_from_data_ = false;
   std::string stray_;
@@ -112,44 +122,74 @@ std::map<std::string, size_t> name_rows(const Connection& connection, const Temp
   return named;
 }
 
+/// For each row of the weights, the features to store, in the order of rs_weight's key.
+Lists<std::uint32_t> features_to_store(const Cliques& cliques, Weights weights) {
+  std::vector<std::uint32_t> features;
+  for (std::uint32_t feature = 0; feature < cliques.features.size(); ++feature) {
+    const Weights own = weights.first(cliques.weights_from(feature + 1)).subspan(cliques.weights_from(feature));
+    if (feature == Cliques::bias || std::any_of(own.begin(), own.end(), [](double weight) { return weight != 0; }))
+      features.push_back(feature);
+  }
+  std::sort(features.begin(), features.end(),
+            [&](size_t a, size_t b) { return cliques.features[a].name < cliques.features[b].name; });
+  return Lists<std::uint32_t>::grouped(cliques.weight_rows, [&](const auto& add) {
+    for (const std::uint32_t feature : features) {
+      cliques.for_each_weight(feature, [&](size_t row, size_t index) {
+        if (feature == Cliques::bias || weights[index] != 0) add(row, feature);
+      });
+    }
+  });
+}
+
 }  // namespace
 
-std::vector<double> load_weights(const Connection& connection, const Unrolled& unrolled,
-                                 const std::function<void(const std::string&)>& warn) {
+std::vector<double> load_weights(const Connection& connection, const Unrolled& unrolled, const Warn& warn) {
+  const ModelPlan& model = unrolled.model;
   std::vector<double> weights(unrolled.network.weight_count);
-  for (size_t index = 0; index < unrolled.model.templates.size(); ++index) {
+  for (size_t index = 0; index < model.templates.size(); ++index) {
     const Cliques& cliques = unrolled.network.templates[index];
-    if (cliques.learned())
-      WeightReader(connection, unrolled.model.templates[index], cliques).read(unrolled.model.name, weights, warn);
+    if (cliques.learned() &&
+        !WeightReader(connection, model.templates[index], cliques).read(model.name, weights, warn, nullptr))
+      fail("template {0} has no weights in model {1}: run LEARN {1}, or give it a WEIGHT", cliques.name, model.name);
   }
   return weights;
 }
 
-std::int64_t store_weights(const Connection& connection, const Unrolled& unrolled, Weights weights) {
+StoredWeights load_any_weights(const Connection& connection, const ModelPlan& model, const Network& network,
+                               const Warn& warn) {
+  StoredWeights stored{std::vector<double>(network.weight_count)};
+  for (size_t index = 0; index < model.templates.size(); ++index) {
+    const Cliques& cliques = network.templates[index];
+    if (cliques.learned())
+      WeightReader(connection, model.templates[index], cliques).read(model.name, stored.weights, warn, &stored.others);
+  }
+  return stored;
+}
+
+std::int64_t store_weights(const Connection& connection, const ModelPlan& model, const Network& network,
+                           Weights weights, const WeightRows& others) {
   const auto text = [](std::string_view bytes) { return Datum::of(Datum::Type::text, bytes); };
-  connection.execute("DELETE FROM rs_weight WHERE model = ?", {unrolled.model.name});
-  std::int64_t count = 0;
-  for (size_t index = 0; index < unrolled.model.templates.size(); ++index) {
-    const Cliques& cliques = unrolled.network.templates[index];
+  std::int64_t count = std::ssize(others);
+  for (size_t index = 0; index < model.templates.size(); ++index) {
+    const Cliques& cliques = network.templates[index];
     if (!cliques.learned()) continue;
-    std::vector<size_t> features(cliques.features.size());
-    std::iota(features.begin(), features.end(), 0);
-    std::sort(features.begin(), features.end(),
-              [&](size_t a, size_t b) { return cliques.features[a].name < cliques.features[b].name; });
-    const auto rows = name_rows(connection, unrolled.model.templates[index]);
+    connection.execute("DELETE FROM rs_weight WHERE model = ? AND template = ?", {model.name, cliques.name});
+    const Lists<std::uint32_t> features = features_to_store(cliques, weights);
+    const auto rows = name_rows(connection, model.templates[index]);
     BulkInsert insert(connection, "rs_weight", 5);
     for (const auto& [labels, row] : rows) {
-      for (const size_t feature : features) {
-        const double weight = weights[cliques.weight_index(feature, row)];
-        if (weight == 0 && feature != Cliques::bias) continue;
-        for (const Datum& value : {text(unrolled.model.name), text(cliques.name), text(labels),
-                                   text(cliques.features[feature].name), Datum::of(weight)})
+      for (const size_t feature : features[row]) {
+        for (const Datum& value :
+             {text(model.name), text(cliques.name), text(labels), text(cliques.features[feature].name),
+              Datum::of(weights[cliques.find_weight(feature, row)])})
           insert.add(value);
-        ++count;
       }
     }
     insert.finish();
+    count += std::ssize(features.items());
   }
+  Query insert = connection.prepare("INSERT INTO rs_weight VALUES (?, ?, ?, ?, ?)");
+  for (const std::vector<Value>& row : others) insert.with(row).run();
   return count;
 }
 

@@ -11,7 +11,22 @@ namespace rsmap {
 std::vector<double> load_weights(const Connection& connection, const Unrolled& unrolled,
                                  const std::function<void(const std::string&)>& warn);
 
-/// Replaces all the model's weights. Returns how many rows that took; zeros other than biases get none.
-std::int64_t store_weights(const Connection& connection, const Unrolled& unrolled, Weights weights);
+/// Rows of rs_weight.
+using WeightRows = std::vector<std::vector<Value>>;
+
+struct StoredWeights {
+  std::vector<double> weights;
+  /// Those for features that the network lacks.
+  WeightRows others;
+};
+
+/// For learning to continue from. A template may have none.
+StoredWeights load_any_weights(const Connection& connection, const ModelPlan& model, const Network& network,
+                               const std::function<void(const std::string&)>& warn);
+
+/// Replaces the weights of the network's templates, and puts `others` back. Returns how many rows that took; zeros
+/// other than biases get none.
+std::int64_t store_weights(const Connection& connection, const ModelPlan& model, const Network& network,
+                           Weights weights, const WeightRows& others);
 
 }  // namespace rsmap

@@ -187,8 +187,11 @@ LargeCliques group_real_cliques(const Network& network, const RealEvidence& real
   check_all_are_used(*model);
   const Lists<int> groups = connected_cliques(*model);
   LargeCliques cliques;
-  for (size_t group = 0; group < groups.size(); ++group)
-    cliques.push_back(continuous::make_clique(model, groups[group]));
+  for (size_t group = 0; group < groups.size(); ++group) {
+    const std::shared_ptr<continuous::RealClique> clique = continuous::make_clique(model, groups[group]);
+    clique->prefer_a_table();
+    cliques.push_back(clique);
+  }
   return cliques;
 }
 

@@ -20,7 +20,10 @@ void with_sums(const JunctionTree& tree, const Tables& tables, std::span<const d
 }  // namespace
 
 JunctionTree::JunctionTree(const Subgraph& graph, Elimination elimination, const Control& control)
-    : graph_(graph), control_(control), elimination_(std::move(elimination)) {
+    : graph_(graph),
+      control_(control),
+      elimination_(std::move(elimination)),
+      pair_tree_(PairTree::of(graph, elimination_)) {
   const int buckets = graph.variable_count();
   std::vector<int> bucket_of(buckets);
   first_entry_.reserve(buckets + 1);
@@ -45,6 +48,9 @@ JunctionTree::JunctionTree(const Subgraph& graph, Elimination elimination, const
 
 double JunctionTree::marginals(const Tables& tables, std::span<const double> fields, std::span<double> probabilities,
                                Expectations* expectations) const {
+  if (pair_tree_) {
+    if (const auto log_z = pair_tree_->marginals(graph_, tables, fields, probabilities, expectations)) return *log_z;
+  }
   double result = impossible;
   with_sums(*this, tables, fields, [&]<class Ring>(Calibration<Ring>& run, double log_z) {
     result = log_z;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/junction_tree/elimination.hpp"
+#include "backends/junction_tree/pair_tree.hpp"
 #include "backends/region.hpp"
 #include "network/world.hpp"
 #include "support/random.hpp"
@@ -45,6 +46,7 @@ class JunctionTree {
   /// Where each bucket's message starts.
   std::vector<size_t> first_entry_{0};
   Lists<Input> inputs_;
+  std::optional<PairTree> pair_tree_;
 };
 
 }  // namespace rsmap

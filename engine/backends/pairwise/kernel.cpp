@@ -6,11 +6,8 @@
 #include <cmath>
 
 #include "support/buffer.hpp"
+#include "support/vector_targets.hpp"
 
-// Highway compiles this file once for each instruction set, and picks one at run time. Wider vectors than 256 bits
-// would mostly carry padding.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_AVX3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backends/pairwise/kernel.cpp"
 #include <hwy/foreach_target.h>

@@ -181,7 +181,7 @@ double Sampler::finish(std::span<double> probabilities, Expectations* expectatio
   if (is_impossible_) return impossible;
   for (size_t label = 0; label < probabilities.size(); ++label) probabilities[label] = batch_tally_.mean(label);
   if (expectations) add_expectations(*expectations);
-  if (!expectations && !options_.needs_log_z) return std::nan("");
+  if (!options_.needs_log_z) return std::nan("");
   const LogZEstimate estimate =
       estimate_log_z(*model_, fields_, settings_.samples, mix_hash(options_.seed, settings_.stream), options_.control);
   // A learner needs a number to go on with, even a rough one.

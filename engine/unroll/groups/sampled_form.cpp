@@ -26,7 +26,7 @@ class SampledClique final : public LargeClique {
   /// Its "reals" are aggregates, and its discrete variables are given by their positions in the clique.
   Assembler assembled;
   std::vector<int> assembled_cardinalities;
-  size_t first_weight = 0;
+  const Cliques* cliques = nullptr;
 };
 
 class SampledScorer final : public Scorer {
@@ -34,7 +34,7 @@ class SampledScorer final : public Scorer {
   SampledScorer(const SampledClique& clique, Weights weights, std::span<const int> labels)
       : clique_(clique),
         run_(clique.assembled.program, clique.assembled.parameters, clique.assembled_cardinalities,
-             weights.subspan(std::min(clique.first_weight, weights.size()))),
+             weights.subspan(std::min(clique.cliques->first_weight, weights.size()))),
         labels_(labels.begin(), labels.end()),
         entries_(clique.members.size()) {
     for (size_t position = 0; position < labels.size(); ++position) {
@@ -72,7 +72,7 @@ class SampledScorer final : public Scorer {
 
   void add_features(double share, std::span<double> totals) override {
     score();
-    run_.add_features(share, totals.subspan(clique_.first_weight));
+    run_.add_features(share, totals.subspan(clique_.cliques->first_weight));
   }
 
  private:
@@ -155,7 +155,7 @@ void add_sampled_clique(RowGroup group, const BackendChoice& backend) {
   clique->variables = std::move(group.variables);
   clique->name = unrolling.plan.name;
   clique->backend = backend;
-  clique->first_weight = unrolling.cliques.first_weight;
+  clique->cliques = &unrolling.cliques;
   unrolling.network.large.push_back(clique);
 }
 

@@ -51,6 +51,23 @@ TEST_CASE("the junction tree agrees with enumeration") {
   }
 }
 
+TEST_CASE("trees of pairs agree with enumeration, at any width and range") {
+  for (int seed = 0; seed < 48; ++seed) {
+    CAPTURE(seed);
+    const bool wide = seed % 8 == 1;
+    const int variables = wide ? 3 : 6;
+    SmallNetwork network(seed, variables, wide ? 5 : 1, wide ? 38 : 5);
+    const double strength = seed % 4 == 2 ? 60.0 * seed / 4 : 2;
+    for (int variable = 0; variable < variables; ++variable) {
+      network.add_random_table({variable}, strength);
+      if (variable > 0)
+        network.add_random_table({variable, static_cast<int>(network.random() % variable)}, strength,
+                                 seed % 3 == 0 ? 0.3 : 0);
+    }
+    check_exact(network);
+  }
+}
+
 TEST_CASE("tables of many blocks agree with enumeration") {
   check_exact(dense_network(1, 14, 2, 2, 1));
   check_exact(dense_network(2, 14, 2, 2, 400));

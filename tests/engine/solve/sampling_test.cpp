@@ -138,7 +138,7 @@ TEST_CASE("a sampler estimates log Z and expected features for learning") {
   const FactorGraph graph(unrolled, {evidence});
   const std::vector<double> weights{1};
   const Tables tables(graph, weights);
-  const SolveOptions options{.samples = 20000};
+  const SolveOptions options{.samples = 20000, .needs_log_z = true};
   ComponentSolver solver(graph, graph.components[0], options);
   std::vector<double> totals(1);
   std::vector<double> probabilities(28);

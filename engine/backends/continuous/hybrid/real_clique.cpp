@@ -82,9 +82,13 @@ RealClique::RealClique(std::shared_ptr<const RealModel> model, std::span<const i
   variables = group.discretes;
   name = group.kernel(0).owner.name;
   backend.name = choice.way == Choice::Way::particles ? "particles" : "gaussian";
+  if (group.size() == 0) prefer_a_table();
+}
+
+void RealClique::prefer_a_table() {
   std::vector<int> all(variables.size());
   std::iota(all.begin(), all.end(), 0);
-  if (group.size() == 0 && fits_a_table(all)) backend.name = "exact";
+  if (fits_a_table(all)) backend.name = "exact";
 }
 
 bool RealClique::fits_a_table(std::span<const int> free) const {

@@ -42,6 +42,8 @@ class RealClique final : public LargeClique {
   /// Whether to fit the reals for every combination of the labels of these.
   [[nodiscard]] bool enumerates(std::span<const int> free) const;
 
+  /// Has the solver take the clique as a table, if the combinations of all its labels are few.
+  void prefer_a_table();
   /// Starts a record. If the combinations are few, it fits them all, and the solver then takes the clique as a table.
   /// `labels` may be `unknown`.
   void prepare_inference(Weights weights, std::vector<int> labels, Reduction reduction);

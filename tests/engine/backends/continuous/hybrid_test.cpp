@@ -84,7 +84,8 @@ void check_gradient(const SampleModel& sample, SampleModel exact, double toleran
   double log_z = 0;
   if (std::count(sample.evidence.begin(), sample.evidence.end(), unknown) > 0) {
     log_z = PartitionFunction(sample.network, {.evidence = sample.evidence, .more = cliques}, sample.options)
-                .evaluate(sample.weights, 1, gradient);
+                .evaluate(sample.weights, 1, gradient)
+                .value;
   } else {
     const std::unique_ptr<Scorer> scorer = cliques.at(0)->scorer(sample.weights, sample.evidence, Reduction::sum);
     log_z = scorer->score();

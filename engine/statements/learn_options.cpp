@@ -1,0 +1,37 @@
+#include "statements/learn_options.hpp"
+
+#include "statements/solving.hpp"
+
+namespace rsmap {
+namespace {
+
+Names criteria() { return {"likelihood", "pseudolikelihood"}; }
+
+Names option_names() {
+  return with_solve_options(
+      {"method", "prior_variance", "prior_mean", "l1", "entropy", "features", "warm", "iterations", "tolerance"});
+}
+
+}  // namespace
+
+LearnRequest::LearnRequest(const Node& statement, const Control& control) : options(statement, option_names()) {
+  learning.solving.control = control;
+  read_solve_options(options, learning.solving);
+  learning.criterion = options.choice<Criterion>("method", criteria());
+  learning.prior_variance = options.number("prior_variance", 1e-12).value_or(learning.prior_variance);
+  learning.prior_at_start = options.choice<bool>("prior_mean", {"zero", "stored"}).value_or(false);
+  learning.l1 = options.number("l1", 0).value_or(0);
+  learning.entropy = options.number("entropy", 0, 1e6).value_or(0);
+  learning.iterations = static_cast<int>(options.integer("iterations", 1).value_or(learning.iterations));
+  learning.tolerance = options.number("tolerance", 0);
+  keeps_only_seen = options.choice<bool>("features", {"all", "seen"}).value_or(false);
+  is_warm = options.integer("warm", 0, 1).value_or(0) == 1 || learning.prior_at_start;
+}
+
+std::string describe(Criterion criterion) { return criteria()[static_cast<size_t>(criterion)]; }
+
+SolveOptions learning_solve_options(const Context& context, const Node& statement) {
+  return LearnRequest(statement, context.control).learning.solving;
+}
+
+}  // namespace rsmap
