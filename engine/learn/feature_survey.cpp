@@ -8,7 +8,8 @@
 namespace rsmap {
 namespace {
 
-void survey_tables(const Cliques& cliques, std::span<const int> blocks, std::vector<FeatureMoments>& moments) {
+void survey_tables(const Cliques& cliques, std::span<const int> blocks, TemplateSurvey& survey) {
+  std::vector<FeatureMoments>& moments = survey.features;
   std::vector<int> uses(cliques.potentials.size());
   for (size_t clique = 0; clique < cliques.size(); ++clique) {
     const std::span<const int> variables = cliques.variables[clique];
@@ -16,13 +17,15 @@ void survey_tables(const Cliques& cliques, std::span<const int> blocks, std::vec
     uses[cliques.potential_of[clique]] += std::any_of(variables.begin(), variables.end(), in_block) ? 1 : 0;
   }
   // Most values are ones, which need only be counted.
-  std::vector<std::int64_t> ones(moments.size());
+  std::vector<double> ones(moments.size());
+  double squared_rows = 0;
   for (size_t index = 0; index < uses.size(); ++index) {
     const Potential& potential = cliques.potentials[index];
     for (int list = 0; uses[index] > 0 && list <= cliques.patterns[potential.pattern].case_count; ++list) {
       for (const FeatureValue& item : cliques.feature_lists[potential.first + list]) {
-        if (item.value == 1 && list == 0) {
-          ones[item.feature] += uses[index];
+        if (item.feature == Cliques::bias) squared_rows += uses[index] * item.value * item.value;
+        if (item.feature == Cliques::bias || (item.value == 1 && list == 0)) {
+          ones[item.feature] += uses[index] * item.value;
         } else {
           moments[item.feature].add(item.value, uses[index], list > 0);
         }
@@ -30,6 +33,7 @@ void survey_tables(const Cliques& cliques, std::span<const int> blocks, std::vec
     }
   }
   for (size_t feature = 0; feature < ones.size(); ++feature) moments[feature].add(1, ones[feature], false);
+  if (squared_rows > 0) survey.rows_per_clique = squared_rows / ones[Cliques::bias];
 }
 
 void add_values(std::span<const double> values, double times, std::vector<FeatureMoments>& moments) {
@@ -90,9 +94,8 @@ FeatureSurvey survey_features(const Network& network, const Evidence& evidence, 
   for (size_t index = 0; index < survey.size(); ++index) {
     const Cliques& cliques = network.templates[index];
     if (!cliques.learned()) continue;
-    std::vector<FeatureMoments>& moments = survey[index].features;
-    moments.resize(cliques.features.size());
-    survey_tables(cliques, blocks, moments);
+    survey[index].features.resize(cliques.features.size());
+    survey_tables(cliques, blocks, survey[index]);
     survey_large_cliques(network, cliques, evidence, survey[index]);
     survey_reals(probe, probe.sample(index), cliques, survey[index]);
   }

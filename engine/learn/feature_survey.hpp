@@ -21,6 +21,8 @@ struct FeatureMoments {
 
 struct TemplateSurvey {
   std::vector<FeatureMoments> features;
+  /// How many of its rows share one clique, on average over the rows.
+  double rows_per_clique = 1;
   bool has_reals = false;
   /// Whether every value that the features can take was seen, as it is in tables.
   bool is_complete = true;

@@ -9,7 +9,7 @@
 namespace rsmap {
 
 WeightFit::WeightFit(const Network& network, const FeatureSurvey& survey, const FitOptions& options)
-    : options_(options), standardiser_(network, survey) {
+    : options_(options), standardiser_(network, survey), kinds_{{1 / options.prior_variance, 1}, {1e-30, 1}} {
   for (size_t index = 0; index < survey.size(); ++index) add(network.templates[index], survey[index]);
   if (options.prior_at_start && !options.start.empty()) prior_mean_ = free_parameters(options.start);
 }
@@ -27,10 +27,16 @@ void WeightFit::add(const Cliques& cliques, const TemplateSurvey& survey) {
     const bool is_bias = feature == Cliques::bias;
     // A Gaussian's weights grow with the square of its mean over its spread, which no prior could foresee.
     const bool is_flat = moments.reads_reals || (is_bias && survey.has_reals);
+    std::uint16_t kind = is_flat ? flat : ordinary;
+    if (is_bias && survey.rows_per_clique > 1 && kinds_.size() <= UINT16_MAX) {
+      const double unit = 1 / survey.rows_per_clique;
+      kinds_.push_back({kinds_[kind].precision * unit * unit, unit});
+      kind = kinds_.size() - 1;
+    }
     cliques.for_each_weight(feature, [&](size_t /*row*/, size_t weight) {
       if (!options_.frozen.empty() && options_.frozen[weight]) return;
       weight_of_.push_back(weight);
-      is_flat_.push_back(is_flat ? 1 : 0);
+      kind_of_.push_back(kind);
       if (options_.l1 > 0) l1_.push_back(is_bias || is_flat ? 0 : static_cast<float>(std::min(options_.l1, 1e30)));
     });
   }
@@ -39,7 +45,7 @@ void WeightFit::add(const Cliques& cliques, const TemplateSurvey& survey) {
 std::vector<double> WeightFit::free_parameters(std::vector<double> weights) const {
   standardiser_.to_parameters(weights);
   std::vector<double> parameters(weight_of_.size());
-  for (size_t i = 0; i < parameters.size(); ++i) parameters[i] = weights[weight_of_[i]];
+  for (size_t i = 0; i < parameters.size(); ++i) parameters[i] = weights[weight_of_[i]] / kinds_[kind_of_[i]].unit;
   return parameters;
 }
 
@@ -47,7 +53,8 @@ void WeightFit::shake(std::span<double> weights) const {
   constexpr double amplitude = 0.2;
   Random random(options_.solving.seed, 0);
   standardiser_.to_parameters(weights);
-  for (const size_t weight : weight_of_) weights[weight] += (random.uniform() - 0.5) * amplitude;
+  for (size_t i = 0; i < weight_of_.size(); ++i)
+    weights[weight_of_[i]] += (random.uniform() - 0.5) * amplitude * kinds_[kind_of_[i]].unit;
   standardiser_.to_weights(weights);
 }
 
@@ -55,10 +62,10 @@ Minimum WeightFit::run(const Differentiable& loss, std::vector<double> start, in
   std::vector<double> parameters = free_parameters(start);
   std::vector<double> weights = std::move(start);
   const auto set_weights = [&](std::span<const double> point) {
-    for_each_coordinate(point.size(), [&](size_t i) { weights[weight_of_[i]] = point[i]; });
+    for_each_coordinate(point.size(), [&](size_t i) { weights[weight_of_[i]] = point[i] * kinds_[kind_of_[i]].unit; });
     standardiser_.to_weights(weights);
   };
-  const std::array precisions{1 / options_.prior_variance, 1e-30};
+
   std::vector<double> slopes(weights.size());
   bool has_started = false;
   const auto posterior = [&](std::span<const double> point, std::span<double> gradient) {
@@ -73,8 +80,9 @@ Minimum WeightFit::run(const Differentiable& loss, std::vector<double> start, in
     standardiser_.to_parameter_gradient(slopes);
     height.value += sum_of_coordinates(point.size(), [&](size_t i) {
       const double gap = prior_mean_.empty() ? point[i] : point[i] - prior_mean_[i];
-      const double pull = precisions[is_flat_[i]] * gap;
-      gradient[i] = slopes[weight_of_[i]] + pull;
+      const Kind& kind = kinds_[kind_of_[i]];
+      const double pull = kind.precision * gap;
+      gradient[i] = slopes[weight_of_[i]] * kind.unit + pull;
       return std::isfinite(gradient[i]) ? pull * gap / 2 : NAN;
     });
     if (!std::isfinite(height.value)) {

@@ -35,6 +35,15 @@ class WeightFit {
   void shake(std::span<double> weights) const;
 
  private:
+  struct Kind {
+    double precision;
+    /// The standardised weight for a parameter of 1. A bias that counts many rows would otherwise be far steeper
+    /// than the rest, and slow the optimiser down.
+    double unit;
+  };
+  static constexpr std::uint16_t ordinary = 0;
+  static constexpr std::uint16_t flat = 1;
+
   void add(const Cliques& cliques, const TemplateSurvey& survey);
   /// The parameters that are optimised, for these weights.
   [[nodiscard]] std::vector<double> free_parameters(std::vector<double> weights) const;
@@ -42,9 +51,10 @@ class WeightFit {
   const FitOptions& options_;
   Standardiser standardiser_;
   bool has_reals_ = false;
+  std::vector<Kind> kinds_;
   /// For each parameter that is optimised: its weight, and its priors.
   std::vector<std::uint32_t> weight_of_;
-  std::vector<std::uint8_t> is_flat_;
+  std::vector<std::uint16_t> kind_of_;
   std::vector<float> l1_;
   /// Empty for 0.
   std::vector<double> prior_mean_;

@@ -14,6 +14,17 @@ std::span<double> zeros(size_t count) {
   return scratch;
 }
 
+/// Whether entry i takes each feature's weight i, with nothing to look up.
+bool has_dense_rows(const Cliques& cliques, const Pattern& pattern) {
+  return pattern.plain && cliques.sparse_rows.size() == 0;
+}
+
+/// The shared features of a potential with a single case, and that case's.
+std::span<const FeatureValue> both_lists(const Cliques& cliques, std::uint32_t first) {
+  const Lists<FeatureValue>& lists = cliques.feature_lists;
+  return std::span(lists.items()).subspan(lists.offset(first), lists.offset(first + 2) - lists.offset(first));
+}
+
 }  // namespace
 
 Projection::Projection(std::span<const int> cardinalities, std::span<const int> places) {
@@ -100,6 +111,11 @@ void PotentialView::add_scores(Weights weights, std::span<double> table) const {
       table[entry] += of_row[pattern_.rows[listed]];
       for_each_weight(listed, false, [&](size_t weight, double value) { table[entry] += weights[weight] * value; });
     });
+  } else if (has_dense_rows(cliques_, pattern_)) {
+    for (const FeatureValue& item : both_lists(cliques_, first_)) {
+      const double* row = &weights[cliques_.weight_index(item.feature, 0)];
+      for_each_entry([&](size_t listed, size_t entry) { table[entry] += item.value * row[listed]; });
+    }
   } else {
     for_each_entry([&](size_t listed, size_t entry) { table[entry] += score(listed, weights); });
   }
@@ -113,6 +129,13 @@ void PotentialView::add_expected_features(std::span<const double> probabilities,
     return;
   }
   const bool by_rows = goes_by_rows(probabilities.size());
+  if (!by_rows && has_dense_rows(cliques_, pattern_)) {
+    for (const FeatureValue& item : both_lists(cliques_, first_)) {
+      double* row = &totals[cliques_.weight_index(item.feature, 0)];
+      for_each_entry([&](size_t listed, size_t entry) { row[listed] += item.value * probabilities[entry]; });
+    }
+    return;
+  }
   const std::span<double> of_row = by_rows ? zeros(cliques_.weight_rows) : std::span<double>();
   for_each_entry([&](size_t listed, size_t entry) {
     const double share = probabilities[entry];

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "learn/merged_rows.hpp"
 #include "learn/seen_weights.hpp"
 #include "plan/model_planner.hpp"
 #include "stages/contests.hpp"
@@ -63,6 +64,7 @@ class StageLearning {
     learning_.real_evidence = cells.real_evidence();
     if (learning_.entropy > 0) refuse_unknown_reals(cells);
     learning_.breaks_symmetry = has_latent(cells);
+    merge_rows_of_a_variable(unrolled.network);
     load_start(model, unrolled.network);
     if (request_.keeps_only_seen) keep_seen_weights(unrolled.network, cells.evidence(), find_latent(cells), learning_);
     unroll_s_ = watch_.lap_s();
