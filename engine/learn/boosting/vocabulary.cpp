@@ -75,7 +75,7 @@ std::optional<Reading> Vocabulary::read(const Condition& condition) const {
   const Operand& operand = condition.operand;
   if (operand.from_data) {
     if (!has_names_from_data_) return std::nullopt;
-    return Reading{find(is_reserved(operand.name) ? "feature(" + operand.name + ")" : operand.name),
+    return Reading{find(is_reserved(operand.name) ? fmt::format("feature({})", operand.name) : operand.name),
                    find(operand.name + std::string(is_null))};
   }
   int item = find_name(items_, operand.name);
@@ -83,8 +83,9 @@ std::optional<Reading> Vocabulary::read(const Condition& condition) const {
   if (is_element) item = find_name(items_, vector_of(operand.name));
   if (item < 0 || (is_element && operand.text)) return std::nullopt;
   const std::string& name = items_[item];
-  const Reading reading{find(name + (operand.text ? "=" + *operand.text : operand.name.substr(name.size()))),
-                        find(name + std::string(is_null))};
+  const Reading reading{
+      find(name + (operand.text ? fmt::format("={}", *operand.text) : operand.name.substr(name.size()))),
+      find(name + std::string(is_null))};
   const bool fits = holds_[item] == Holds::unknown || condition.only_asks_for_null() ||
                     (operand.text ? holds_[item] == Holds::text : reading.value >= 0);
   return fits ? std::optional(reading) : std::nullopt;
