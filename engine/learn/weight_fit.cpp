@@ -60,8 +60,17 @@ void WeightFit::shake(std::span<double> weights) const {
 
 Minimum WeightFit::run(const Differentiable& loss, std::vector<double> start, int iterations) const {
   std::vector<double> parameters = free_parameters(start);
-  std::vector<double> weights = std::move(start);
+  std::vector<double> weights = start;
+  // Converting to weights works in place, so it must find the parameters of the frozen ones afresh each time.
+  std::vector<std::pair<size_t, double>> held;
+  standardiser_.to_parameters(weights);
+  for (size_t weight = 0; weight < options_.frozen.size(); ++weight) {
+    if (options_.frozen[weight] && (weights[weight] != 0 || start[weight] != 0))
+      held.emplace_back(weight, weights[weight]);
+  }
+  start = std::vector<double>();
   const auto set_weights = [&](std::span<const double> point) {
+    for (const auto& [weight, parameter] : held) weights[weight] = parameter;
     for_each_coordinate(point.size(), [&](size_t i) { weights[weight_of_[i]] = point[i] * kinds_[kind_of_[i]].unit; });
     standardiser_.to_weights(weights);
   };

@@ -15,7 +15,7 @@ struct FitOptions {
   std::vector<double> start;
   /// Whether the prior's mean is `start` rather than 0.
   bool prior_at_start = false;
-  /// Empty, or for each weight whether it stays 0.
+  /// Empty, or for each weight whether it stays as it starts.
   std::vector<bool> frozen;
   /// Whether to start from small random weights rather than none.
   bool breaks_symmetry = false;

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "learn/boosting/boost.hpp"
 #include "learn/merged_rows.hpp"
 #include "learn/seen_weights.hpp"
 #include "plan/model_planner.hpp"
@@ -64,14 +65,19 @@ class StageLearning {
     learning_.real_evidence = cells.real_evidence();
     if (learning_.entropy > 0) refuse_unknown_reals(cells);
     learning_.breaks_symmetry = has_latent(cells);
-    merge_rows_of_a_variable(unrolled.network);
+    // An induced feature is a condition on one row.
+    if (!request_.boosting) merge_rows_of_a_variable(unrolled.network);
     load_start(model, unrolled.network);
     if (request_.keeps_only_seen) keep_seen_weights(unrolled.network, cells.evidence(), find_latent(cells), learning_);
     unroll_s_ = watch_.lap_s();
 
     Learned learned{};
-    run_solver(request_.options, unrolled, [&] { learned = learn(unrolled.network, cells.evidence(), learning_); });
-    return store(model, unrolled.network, describe(learned.criterion), learned.minimum);
+    run_solver(request_.options, unrolled, [&] {
+      learned = request_.boosting ? boost(unrolled, cells.evidence(), learning_, *request_.boosting)
+                                  : learn(unrolled.network, cells.evidence(), learning_);
+    });
+    return store(model, unrolled.network, request_.boosting ? "boosting" : describe(learned.criterion),
+                 learned.minimum);
   }
 
   std::vector<Value> learn_later(const ModelPlan& model, const Outline& outline) {

@@ -5,11 +5,13 @@
 namespace rsmap {
 namespace {
 
-Names criteria() { return {"likelihood", "pseudolikelihood"}; }
+/// The criteria, in their order, and then boosting.
+Names methods() { return {"likelihood", "pseudolikelihood", "boosting"}; }
 
 Names option_names() {
-  return with_solve_options(
-      {"method", "prior_variance", "prior_mean", "l1", "entropy", "features", "warm", "iterations", "tolerance"});
+  Names names{"method", "prior_variance", "prior_mean", "l1", "entropy", "features", "warm", "iterations", "tolerance"};
+  for (const std::string& name : boosting_option_names()) names.push_back(name);
+  return with_solve_options(names);
 }
 
 }  // namespace
@@ -17,7 +19,9 @@ Names option_names() {
 LearnRequest::LearnRequest(const Node& statement, const Control& control) : options(statement, option_names()) {
   learning.solving.control = control;
   read_solve_options(options, learning.solving);
-  learning.criterion = options.choice<Criterion>("method", criteria());
+  const bool boosts = options.choice<size_t>("method", methods()) == methods().size() - 1;
+  if (!boosts) learning.criterion = options.choice<Criterion>("method", methods());
+  boosting = read_boosting_options(options, boosts);
   learning.prior_variance = options.number("prior_variance", 1e-12).value_or(learning.prior_variance);
   learning.prior_at_start = options.choice<bool>("prior_mean", {"zero", "stored"}).value_or(false);
   learning.l1 = options.number("l1", 0).value_or(0);
@@ -28,7 +32,7 @@ LearnRequest::LearnRequest(const Node& statement, const Control& control) : opti
   is_warm = options.integer("warm", 0, 1).value_or(0) == 1 || learning.prior_at_start;
 }
 
-std::string describe(Criterion criterion) { return criteria()[static_cast<size_t>(criterion)]; }
+std::string describe(Criterion criterion) { return methods()[static_cast<size_t>(criterion)]; }
 
 SolveOptions learning_solve_options(const Context& context, const Node& statement) {
   return LearnRequest(statement, context.control).learning.solving;

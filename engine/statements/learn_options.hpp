@@ -1,5 +1,6 @@
 #pragma once
 
+#include "learn/boosting/options.hpp"
 #include "learn/learn.hpp"
 #include "statements/solve_options.hpp"
 
@@ -11,6 +12,8 @@ struct LearnRequest {
 
   Options options;
   LearnOptions learning;
+  /// Empty for the other methods.
+  std::optional<BoostingOptions> boosting;
   bool keeps_only_seen = false;
   bool is_warm = false;
 };
