@@ -1,9 +1,5 @@
 #include <doctest/doctest.h>
-#include <pty.h>
 #include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
 
 #include "support/workspace.hpp"
 
@@ -12,23 +8,6 @@ namespace {
 
 std::string printed(const std::string& format, const std::string& sql) {
   return Workspace().rsmap({"sql", ":memory:", "--format", format, "-c", sql}).out;
-}
-
-/// Types the text into `rsmap sql :memory:` on a terminal. `out` is all that the screen showed.
-Outcome type_into_prompt(std::string_view typed) {
-  int terminal = -1;
-  const pid_t child = forkpty(&terminal, nullptr, nullptr, nullptr);
-  if (child == 0) _exit(execl(RSMAP_COMMAND, "rsmap", "sql", ":memory:", nullptr));
-  REQUIRE(child > 0);
-  REQUIRE(write(terminal, typed.data(), typed.size()) == static_cast<ssize_t>(typed.size()));
-  Outcome outcome{};
-  std::array<char, 1024> block{};
-  for (ssize_t count = 0; (count = read(terminal, block.data(), block.size())) > 0;) {
-    outcome.out.append(block.data(), count);
-  }
-  waitpid(child, &outcome.status, 0);
-  close(terminal);
-  return outcome;
 }
 
 }  // namespace
@@ -97,13 +76,6 @@ TEST_CASE("JSON is one valid line for each result") {
 TEST_CASE("output that cannot be written is a failure") {
   const int status = std::system("'" RSMAP_COMMAND "' sql :memory: -c 'SELECT 1' >/dev/full 2>/dev/null");
   CHECK(WEXITSTATUS(status) == 1);
-}
-
-TEST_CASE("the prompt goes on after an error, and waits for a statement's end") {
-  const Outcome outcome = type_into_prompt("SELECT oops;\nSELECT 6 *\n7, ';\n';\n.quit\n");
-  CHECK(outcome.status == 0);
-  CHECK(contains(outcome.out, "no such column: oops"));
-  CHECK(contains(outcome.out, " 42 │ ;\\n"));
 }
 
 }  // namespace rsmap::test

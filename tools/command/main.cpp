@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <rsmap/database.hpp>
 
 #include "streams.hpp"
 #include "subcommand.hpp"
@@ -20,7 +21,13 @@ CLI::Validator one_of(const Names& choices) {
 void declare(CLI::App& app, const Subcommand& subcommand) {
   CLI::App* parser = app.add_subcommand(subcommand.name, subcommand.summary);
   for (const Parameter& parameter : subcommand.parameters) {
-    const auto add = [&](auto* target) { return parser->add_option(parameter.name, *target, parameter.help); };
+    const auto add = [&](auto* target) {
+      if constexpr (std::is_same_v<decltype(target), bool*>) {
+        return parser->add_flag(parameter.name, *target, parameter.help);
+      } else {
+        return parser->add_option(parameter.name, *target, parameter.help);
+      }
+    };
     CLI::Option* option = std::visit(add, parameter.target)->required(parameter.required);
     // A repeatable option takes one value each time, and so leaves the arguments after it alone.
     if (option->nonpositional()) option->allow_extra_args(false);
@@ -35,7 +42,7 @@ int wrong_call(std::string_view cause, std::string_view help_command) {
 
 int dispatch(const std::vector<Subcommand>& subcommands, int argc, char** argv) {
   CLI::App app("Relational inference over SQLite, and semantic maps built with it.", "rsmap");
-  app.set_version_flag("--version", "rsmap " RSMAP_VERSION);
+  app.set_version_flag("--version", std::string("rsmap ") + version());
   app.require_subcommand(0, 1);
   Names names;
   for (const Subcommand& subcommand : subcommands) {
@@ -53,12 +60,15 @@ int dispatch(const std::vector<Subcommand>& subcommands, int argc, char** argv) 
   if (known && chosen->main) return chosen->main(argc - 1, argv + 1);
   try {
     app.parse(argc, argv);
+    if (known) return chosen->run();
+  } catch (const WrongCall& error) {
+    return wrong_call(error.what(), "rsmap " + first);
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
     return wrong_call(error.what(), known ? "rsmap " + first : "rsmap");
   }
-  return known ? chosen->run() : wrong_call("name a subcommand first: " + join(names), "rsmap");
+  return wrong_call("name a subcommand first: " + join(names), "rsmap");
 }
 
 }  // namespace

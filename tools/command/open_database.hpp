@@ -11,8 +11,8 @@ namespace rsmap::command {
 inline Database open_database(const std::string& path) {
   Database database(path);
   database.add_reader(lazy_sensor_reader());
-  database.on_warning([](const std::string& message) { print_diagnostic("warning: " + message); });
-  database.on_progress([](const std::string& message) { print_diagnostic(message); });
+  database.on_warning(print_warning);
+  database.on_progress(print_progress);
   return database;
 }
 

@@ -9,9 +9,15 @@
 #include <cstring>
 #include <memory>
 #include <rsmap/error.hpp>
+#include <utility>
+
+#include "output/values.hpp"
 
 namespace rsmap::command {
 namespace {
+
+std::FILE* output = stdout;
+bool shows_progress = false;
 
 [[noreturn]] void fail_to(std::string_view action) {
   const char* cause = std::strerror(errno);
@@ -39,23 +45,59 @@ std::string read_file(const std::string& path) {
 
 std::string read_standard_input() { return read_all(stdin, "standard input"); }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 void write_output(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to("write the output");
+  erase_progress();
+  if (fwrite_unlocked(text.data(), 1, text.size(), output) != text.size()) fail_to("write the output");
 }
 
 void flush_output() {
-  if (std::fflush(stdout) != 0) fail_to("write the output");
+  if (std::fflush(output) != 0) fail_to("write the output");
 }
 
+void redirect_output(const std::string& path) {
+  if (output != stdout && std::fclose(std::exchange(output, stdout)) != 0) fail_to("write the output");
+  if (path.empty()) return;
+  std::FILE* file = std::fopen(path.c_str(), "wb");
+  if (!file) fail_to("write '" + path + "'");
+  output = file;
+}
+
+Terminal output_terminal() { return Terminal(output); }
+
 void print_diagnostic(std::string_view line) {
+  erase_progress();
   std::fflush(stdout);
   std::fwrite(line.data(), 1, line.size(), stderr);
   std::fputc('\n', stderr);
 }
 
+void print_warning(std::string_view message) {
+  print_diagnostic(Terminal(stderr).paint(Ink::yellow, "warning: ") + printable_lines(message));
+}
+
 void print_error(const std::exception& error) {
   const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-  print_diagnostic(fmt::format("error: {}", out_of_memory ? "out of memory" : error.what()));
+  print_diagnostic(Terminal(stderr).paint(Ink::red, "error: ") +
+                   printable_lines(out_of_memory ? "out of memory" : error.what()));
+}
+
+void print_progress(std::string_view message) {
+  const Terminal terminal(stderr);
+  if (!terminal.is_smart) return print_diagnostic(printable(message));
+  std::fflush(stdout);
+  // A line that reached the last cell would wrap, and could not be erased.
+  const std::string line = "\r\33[K" + terminal.paint(Ink::faint, clip(printable(message), terminal.width - 1));
+  std::fputs(line.c_str(), stderr);
+  shows_progress = true;
+}
+
+void erase_progress() {
+  if (std::exchange(shows_progress, false)) std::fputs("\r\33[K", stderr);
 }
 
 }  // namespace rsmap::command

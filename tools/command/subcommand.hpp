@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <stdexcept>
 #include <string>
 #include <variant>
 #include <vector>
@@ -10,12 +11,19 @@ namespace rsmap::command {
 constexpr int exit_failure = 1;
 constexpr int exit_wrong_call = 2;
 
+/// A mistake in the arguments that only the subcommand can see.
+class WrongCall : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 /// An argument or option, and where its value goes.
 struct Parameter {
   /// "DB" for an argument, "-c,--command" for an option.
   std::string name;
   std::string help;
-  std::variant<std::string*, std::vector<std::string>*> target;
+  /// An option whose target is a bool takes no value.
+  std::variant<std::string*, std::vector<std::string>*, bool*> target;
   bool required = false;
   /// The values allowed; empty allows any.
   std::vector<std::string> choices;

@@ -3,14 +3,26 @@
 #include <filesystem>
 #include <rsmap/error.hpp>
 #include <set>
+#include <span>
 
-#include "regression/runner.hpp"
+#include "files/replace_file.hpp"
+#include "output/values.hpp"
+#include "regression/junit.hpp"
+#include "regression/records.hpp"
 #include "streams.hpp"
 #include "subcommand.hpp"
 #include "support/text.hpp"
 
 namespace rsmap::command {
 namespace {
+
+using Verdict = RecordReport::Verdict;
+
+struct Arguments {
+  Names paths;
+  bool records = false;
+  std::string junit;
+};
 
 /// The file itself, or every .test file below the folder.
 std::set<std::string> test_files(const std::string& path) {
@@ -23,31 +35,59 @@ std::set<std::string> test_files(const std::string& path) {
   return files;
 }
 
-int run_tests(const Names& paths) {
+void print_problem(const std::string& path, const RecordReport& record, const Terminal& terminal) {
+  const Names lines = split(printable_lines(record.problem), '\n');
+  if (record.line == 0) return write_output(join(lines, "\n") + '\n');
+  const std::string place = fmt::format("{}:{}:", printable(path), record.line);
+  write_output(fmt::format("{} {}{}\n", terminal.paint(Ink::bold, place),
+                           record.verdict == Verdict::recorded ? "recorded: " : "", lines[0]));
+  write_output(terminal.paint(Ink::faint, "    " + record.title) + '\n');
+  for (const std::string& line : std::span(lines).subspan(1)) {
+    const Ink ink = line.starts_with("- ") ? Ink::red : line.starts_with("+ ") ? Ink::green : Ink::plain;
+    write_output("  " + terminal.paint(ink, line) + '\n');
+  }
+}
+
+void print_report(const FileReport& report) {
+  const Terminal terminal = output_terminal();
+  for (const RecordReport& record : report.records) {
+    if (!record.problem.empty()) print_problem(report.path, record, terminal);
+  }
+  if (report.count(Verdict::skipped) > 0) write_output("The rest of this file was not run.\n");
+  const std::string mark = report.count(Verdict::failed) > 0     ? terminal.paint(Ink::red, "FAIL")
+                           : report.count(Verdict::recorded) > 0 ? terminal.paint(Ink::yellow, "new ")
+                                                                 : terminal.paint(Ink::green, "ok  ");
+  write_output(fmt::format("{} {}\n", mark, printable(report.path)));
+  flush_output();
+}
+
+int run_tests(const Arguments& arguments) {
   Names files;
-  for (const std::string& path : paths) {
+  for (const std::string& path : arguments.paths) {
     for (const std::string& file : test_files(path)) files.push_back(file);
   }
-  Tally total;
-  for (const std::string& file : files) {
-    const Tally tally = run_regression_file(file);
-    write_output(fmt::format("{} {}\n", tally.failed == 0 ? "ok  " : "FAIL", file));
-    flush_output();
-    total.passed += tally.passed;
-    total.failed += tally.failed;
-  }
-  write_output(fmt::format("{} passed, {} failed\n", total.passed, total.failed));
-  return total.failed == 0 ? 0 : exit_failure;
+  // `rsmap test --junit a.test b.test` has forgotten the report's name.
+  if (lower(arguments.junit).ends_with(".test")) throw WrongCall("--junit takes the name of the report to write");
+  std::vector<FileReport> reports;
+  for (const std::string& file : files)
+    print_report(reports.emplace_back(run_regression_file(file, arguments.records)));
+  const auto total = [&](Verdict verdict) { return count_in(reports, verdict); };
+  write_output(fmt::format("{} passed, {} failed{}\n", total(Verdict::passed), total(Verdict::failed),
+                           arguments.records ? fmt::format(", {} recorded", total(Verdict::recorded)) : ""));
+  if (!arguments.junit.empty()) replace_file(arguments.junit, junit_report(reports));
+  return total(Verdict::failed) == 0 ? 0 : exit_failure;
 }
 
 }  // namespace
 
 Subcommand test_subcommand() {
-  const auto paths = std::make_shared<Names>();
+  const auto arguments = std::make_shared<Arguments>();
   return {"test",
           "Run regression files",
-          {{"FILE_OR_FOLDER", "Regression files, or folders to search for .test files", paths.get(), true}},
-          [paths] { return run_tests(*paths); }};
+          {{"FILE_OR_FOLDER", "Regression files, or folders to search for .test files", &arguments->paths, true},
+           {"--record", "Rewrite the files to expect the present results", &arguments->records},
+           {"--junit", "Also write a JUnit XML report to this file", &arguments->junit}},
+          [arguments] { return run_tests(*arguments); }};
 }
 
 }  // namespace rsmap::command

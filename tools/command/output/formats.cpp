@@ -1,7 +1,9 @@
 #include "output/formats.hpp"
 
+#include <algorithm>
 #include <array>
 
+#include "interruption.hpp"
 #include "streams.hpp"
 
 namespace rsmap::command {
@@ -9,10 +11,16 @@ namespace {
 
 struct Format {
   std::string_view name;
-  void (*print)(Statement&, bool has_row);
+  void (*print)(Statement&, bool has_row, const PrintSettings&);
 };
 
-constexpr std::array<Format, 3> formats{{{"table", print_table}, {"csv", print_csv}, {"json", print_json}}};
+constexpr std::array<Format, 7> formats{{{"table", print_table},
+                                         {"csv", print_csv},
+                                         {"json", print_json},
+                                         {"tsv", print_tsv},
+                                         {"list", print_list},
+                                         {"line", print_lines},
+                                         {"markdown", print_markdown}}};
 
 }  // namespace
 
@@ -22,13 +30,19 @@ Names format_names() {
   return names;
 }
 
-Printer printer_for(std::string_view format) {
-  return [print = formats.at(find_name(format_names(), format)).print](Statement& statement) {
-    const bool has_row = statement.step();
-    if (statement.columns().empty()) return statement.finish();
-    print(statement, has_row);
-    flush_output();
-  };
+bool print_rows(Statement& statement, const PrintSettings& settings) {
+  const bool has_row = statement.step();
+  if (!has_row && statement.columns().empty()) return false;
+  std::find_if(formats.begin(), formats.end(), [&](const Format& format) {
+    return format.name == settings.format;
+  })->print(statement, has_row, settings);
+  flush_output();
+  return true;
+}
+
+bool next_row(Statement& statement) {
+  stop_if_interrupted();
+  return statement.step();
 }
 
 }  // namespace rsmap::command

@@ -58,10 +58,10 @@ Names member_prefixes(const Names& columns) {
 
 }  // namespace
 
-void print_json(Statement& statement, bool has_row) {
+void print_json(Statement& statement, bool has_row, const PrintSettings& /*settings*/) {
   const Names prefixes = member_prefixes(statement.columns());
   write_output("[");
-  for (std::string object; has_row; has_row = statement.step(), object.assign(1, ',')) {
+  for (std::string object; has_row; has_row = next_row(statement), object.assign(1, ',')) {
     for (size_t column = 0; column < prefixes.size(); ++column) {
       object += prefixes[column];
       append_json(object, statement.value(static_cast<int>(column)));

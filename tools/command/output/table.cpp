@@ -1,94 +1,98 @@
 #include <fmt/core.h>
-#include <utf8cpp/utf8.h>
 
-#include <algorithm>
-#include <clocale>
-#include <cmath>
-#include <cwchar>
-
-#include "output/formats.hpp"
-#include "output/values.hpp"
+#include "interruption.hpp"
+#include "output/fit.hpp"
 #include "streams.hpp"
 
 namespace rsmap::command {
 namespace {
 
-/// Terminal cells taken by valid UTF-8: two for a wide character, none for a combining mark.
-size_t display_width(std::string_view text) {
-  if (std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; })) return text.size();
-  static const auto utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const auto previous = uselocale(utf8_locale);
-  size_t width = 0;
-  for (auto rest = text.begin(); rest != text.end();) {
-    width += std::abs(wcwidth(static_cast<wchar_t>(utf8::unchecked::next(rest))));  // -1, for unknown, counts as 1
-  }
-  uselocale(previous);
-  return width;
-}
+class Box {
+ public:
+  Box(const Grid& grid, const Terminal& terminal)
+      : grid_(grid), terminal_(terminal), bar_(terminal.paint(Ink::faint, "│")) {}
 
-/// Tables are for reading, so they round reals and abridge BLOBs.
-std::string cell_text(const Value& value) {
-  constexpr size_t longest_blob = 16;
-  if (std::holds_alternative<std::nullptr_t>(value)) return "NULL";
-  if (const auto* text = std::get_if<std::string>(&value)) return printable(*text);
-  if (const auto* real = std::get_if<double>(&value); real && std::isfinite(*real)) {
-    return with_decimal_point(fmt::format("{:.15g}", *real));
+  void print() {
+    print_rule("┌", "┬", "┐");
+    print_row([&](const GridColumn& column) { column.append(line_, column.name, Ink::bold, terminal_); });
+    print_rule("├", "┼", "┤");
+    for (size_t row = 0; row < grid_.size(); ++row) {
+      stop_if_interrupted();
+      print_row([&](const GridColumn& column) {
+        column.append(line_, column.cells[row].text, column.cells[row].ink, terminal_);
+      });
+      if (grid_.rows_left_out == 0 || row + 1 != (grid_.size() + 1) / 2) continue;
+      print_row([&](const GridColumn& column) { column.append(line_, "⋮", Ink::faint, terminal_); });
+    }
+    print_rule("└", "┴", "┘");
   }
-  const auto* blob = std::get_if<Blob>(&value);
-  if (blob && blob->size() > longest_blob) return fmt::format("<BLOB of {} bytes>", blob->size());
-  std::string text;
-  append_value(text, value);
-  return blob ? "x'" + text + "'" : text;
-}
 
-struct Column {
-  /// The header, then a cell for each row.
-  Names cells;
-  size_t width = 0;
-  bool has_text = false;
-
-  void add(std::string cell) {
-    width = std::max(width, display_width(cell));
-    cells.push_back(std::move(cell));
+ private:
+  void print_rule(std::string line, std::string_view joint, std::string_view end) const {
+    for (const GridColumn& column : grid_.columns) {
+      line += repeat("─", column.width + 2);
+      line += &column == &grid_.columns.back() ? end : joint;
+    }
+    write_output(terminal_.paint(Ink::faint, line) + '\n');
   }
+
+  template <class AppendCell>
+  void print_row(const AppendCell& append_cell) {
+    line_ = bar_;
+    for (const GridColumn& column : grid_.columns) {
+      append_cell(column);
+      line_ += bar_;
+    }
+    write_output(line_ += '\n');
+  }
+
+  const Grid& grid_;
+  const Terminal& terminal_;
+  std::string bar_;
+  std::string line_;
 };
 
-void print_rule(const std::vector<Column>& columns, std::string line, std::string_view joint, std::string_view end) {
-  for (const Column& column : columns) {
-    for (size_t i = 0; i < column.width + 2; ++i) line += "─";
-    line += &column == &columns.back() ? end : joint;
-  }
-  write_output(line + '\n');
+/// Whether it is one row, such as INFER's summary, that would lose columns.
+bool needs_turning(const Grid& grid, const PrintSettings& settings) {
+  const size_t width = settings.max_width.value_or(output_terminal().width);
+  if (width == 0 || grid.size() + grid.rows_left_out != 1) return false;
+  std::vector<GridColumn> trial = grid.columns;
+  for (GridColumn& column : trial) column.measure();
+  return fit_columns(trial, width) > 0;
 }
 
-void print_row(const std::vector<Column>& columns, size_t row) {
-  std::string line;
-  for (const Column& column : columns) {
-    const std::string& cell = column.cells[row];
-    const size_t padding = column.width - display_width(cell);
-    line.append("│ ").append(column.has_text ? 0 : padding, ' ');
-    line.append(cell).append(column.has_text ? padding + 1 : 1, ' ');
+Grid turned(const Grid& row) {
+  Grid grid({"column", "value"});
+  for (const GridColumn& column : row.columns) {
+    grid.columns[0].cells.emplace_back(column.name, PrintSettings());
+    grid.columns[1].cells.push_back(column.cells[0]);
   }
-  write_output(line += "│\n");
+  return grid;
 }
 
 }  // namespace
 
-void print_table(Statement& statement, bool has_row) {
-  std::vector<Column> columns;
-  for (const std::string& name : statement.columns()) columns.emplace_back().add(printable(name));
-  for (; has_row; has_row = statement.step()) {
-    for (size_t i = 0; i < columns.size(); ++i) {
-      const Value value = statement.value(static_cast<int>(i));
-      columns[i].has_text |= std::holds_alternative<std::string>(value) || std::holds_alternative<Blob>(value);
-      columns[i].add(cell_text(value));
-    }
-  }
-  print_rule(columns, "┌", "┬", "┐");
-  print_row(columns, 0);
-  print_rule(columns, "├", "┼", "┤");
-  for (size_t row = 1; row < columns.front().cells.size(); ++row) print_row(columns, row);
-  print_rule(columns, "└", "┴", "┘");
+void print_box(Grid grid, const PrintSettings& settings) {
+  const Terminal terminal = output_terminal();
+  const size_t column_count = grid.columns.size();
+  for (GridColumn& column : grid.columns) column.measure();
+  const size_t width = settings.max_width.value_or(terminal.width);
+  const size_t dropped = width > 0 ? fit_columns(grid.columns, width) : 0;
+  Box(grid, terminal).print();
+  const auto note = [&](size_t shown, size_t count, std::string_view what, std::string_view remedy) {
+    if (shown == count) return;
+    write_output(terminal.paint(Ink::faint, fmt::format("{} of {} {}; {} shows all", shown, count, what, remedy)) +
+                 '\n');
+  };
+  note(grid.size(), grid.size() + grid.rows_left_out, "rows", ".maxrows 0");
+  note(column_count - dropped, column_count, "columns", ".mode line");
+}
+
+void print_table(Statement& statement, bool has_row, const PrintSettings& settings) {
+  constexpr size_t rows_on_a_terminal = 40;
+  const size_t max_rows = settings.max_rows.value_or(output_terminal().is_terminal ? rows_on_a_terminal : 0);
+  Grid grid(statement, has_row, settings, max_rows);
+  print_box(needs_turning(grid, settings) ? turned(grid) : std::move(grid), settings);
 }
 
 }  // namespace rsmap::command

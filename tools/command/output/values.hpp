@@ -14,6 +14,8 @@ std::string valid_utf8(std::string_view text);
 
 /// Valid UTF-8 on one line, with control characters escaped so that data cannot steer a terminal.
 std::string printable(std::string_view text);
+/// The same, but with its line breaks and tabs.
+std::string printable_lines(std::string_view text);
 
 /// Marks digits that look like an integer's as a real's: "2" becomes "2.0".
 std::string with_decimal_point(std::string digits);

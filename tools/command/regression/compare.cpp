@@ -6,21 +6,61 @@
 #include <cmath>
 #include <sstream>
 
+#include "numbers.hpp"
 #include "output/values.hpp"
-#include "regression/numbers.hpp"
+#include "terminal.hpp"
 
 namespace rsmap::command {
 namespace {
 
-/// A value as a regression file writes it.
+bool row_matches(const Record& record, const std::string& expected, const std::vector<Value>& actual) {
+  const Names values = split_row(expected);
+  if (values.size() != actual.size() || values.size() != record.argument.size()) return false;
+  for (size_t column = 0; column < values.size(); ++column) {
+    if (!value_matches(record.argument[column], values[column], actual[column], record.tolerance)) return false;
+  }
+  return true;
+}
+
+/// Pairs the rows in [begin, size - common_end) of both sides by their longest common subsequence.
+void align_middle(const Record& record, const Result& actual, size_t begin, size_t common_end,
+                  std::vector<RowPair>& pairs) {
+  constexpr size_t most_comparisons = 250000;
+  const size_t wanted = record.expected.size() - common_end - begin;
+  const size_t got = actual.rows.size() - common_end - begin;
+  const auto match = [&](size_t i, size_t j) {
+    return i < wanted && j < got && row_matches(record, record.expected[begin + i], actual.rows[begin + j]);
+  };
+  // Long results are compared by position instead.
+  const bool searches = wanted * got <= most_comparisons;
+  std::vector<std::vector<int>> longest(searches ? wanted + 1 : 0, std::vector<int>(got + 1));
+  for (size_t i = wanted; searches && i-- > 0;) {
+    for (size_t j = got; j-- > 0;)
+      longest[i][j] = match(i, j) ? longest[i + 1][j + 1] + 1 : std::max(longest[i + 1][j], longest[i][j + 1]);
+  }
+  for (size_t i = 0, j = 0; i < wanted || j < got;) {
+    if (match(i, j)) {
+      pairs.push_back({begin + i++, begin + j++});
+    } else if (j == got || (i < wanted && (searches ? longest[i + 1][j] >= longest[i][j + 1] : i <= j))) {
+      pairs.push_back({begin + i++, std::nullopt});
+    } else {
+      pairs.push_back({std::nullopt, begin + j++});
+    }
+  }
+}
+
+}  // namespace
+
 std::string written(const Value& value) {
   if (std::holds_alternative<std::nullptr_t>(value)) return "NULL";
   std::string text;
   append_value(text, value);
-  return text.empty() ? "(empty)" : printable(text);
+  if (text.empty()) return "(empty)";
+  // Spaces alone would make a blank line, which ends a record.
+  return trim(printable(text)).empty() ? repeat("\\x20", text.size()) : printable(text);
 }
 
-bool matches(char type, const std::string& expected, const Value& actual, double tolerance) {
+bool value_matches(char type, const std::string& expected, const Value& actual, double tolerance) {
   if (type == 't' || std::holds_alternative<std::nullptr_t>(actual)) return trim(expected) == trim(written(actual));
   const auto* integer = std::get_if<std::int64_t>(&actual);
   const auto* real = std::get_if<double>(&actual);
@@ -32,25 +72,6 @@ bool matches(char type, const std::string& expected, const Value& actual, double
   return std::isinf(*wanted) ? got == *wanted : std::abs(got - *wanted) <= tolerance * std::max(1.0, std::abs(*wanted));
 }
 
-bool row_matches(const Record& record, const std::string& expected, const std::vector<Value>& actual) {
-  const Names values = split_row(expected);
-  for (size_t column = 0; column < values.size(); ++column) {
-    if (!matches(record.argument[column], values[column], actual[column], record.tolerance)) return false;
-  }
-  return true;
-}
-
-/// Text in a column of numbers is quoted, or the difference would be invisible.
-std::string written_row(const std::string& types, const std::vector<Value>& row) {
-  Names values;
-  for (const Value& value : row) {
-    const bool misplaced = types[values.size()] != 't' && std::holds_alternative<std::string>(value);
-    values.push_back(misplaced ? "'" + written(value) + "'" : written(value));
-  }
-  return join(values, "\t");
-}
-
-/// The message less its position and the SQL that it echoes above a caret, which only repeat the test file.
 std::string message_proper(const std::string& message, const std::string& file) {
   Names lines;
   std::istringstream stream(message);
@@ -64,27 +85,20 @@ std::string message_proper(const std::string& message, const std::string& file) 
   return join(lines, "\n");
 }
 
-}  // namespace
-
-std::string compare_rows(const Record& record, const Result& actual) {
-  constexpr size_t most_shown = 20;
-  if (actual.columns.size() != record.argument.size()) {
-    return fmt::format("expected {} columns, got {}", record.argument.size(), actual.columns.size());
-  }
-  const Names& expected = record.expected;
-  std::string diff;
-  size_t differences = 0;
-  for (size_t row = 0; row < std::max(expected.size(), actual.rows.size()); ++row) {
-    const bool wanted = row < expected.size();
-    const bool got = row < actual.rows.size();
-    if (wanted && got && row_matches(record, expected[row], actual.rows[row])) continue;
-    if (++differences > most_shown) continue;
-    diff += fmt::format("\n  row {}\n    expected: {}\n    actual:   {}", row + 1, wanted ? expected[row] : "(no row)",
-                        got ? written_row(record.argument, actual.rows[row]) : "(no row)");
-  }
-  if (differences == 0) return "";
-  if (differences > most_shown) diff += fmt::format("\n  and {} more", differences - most_shown);
-  return fmt::format("wrong result (rows expected: {}, returned: {}){}", expected.size(), actual.rows.size(), diff);
+std::vector<RowPair> align_rows(const Record& record, const Result& actual) {
+  const size_t wanted = record.expected.size();
+  const size_t got = actual.rows.size();
+  std::vector<RowPair> pairs;
+  size_t begin = 0;
+  for (; begin < std::min(wanted, got) && row_matches(record, record.expected[begin], actual.rows[begin]); ++begin)
+    pairs.push_back({begin, begin});
+  size_t common_end = 0;
+  while (begin + common_end < std::min(wanted, got) &&
+         row_matches(record, record.expected[wanted - common_end - 1], actual.rows[got - common_end - 1]))
+    ++common_end;
+  align_middle(record, actual, begin, common_end, pairs);
+  for (; common_end > 0; --common_end) pairs.push_back({wanted - common_end, got - common_end});
+  return pairs;
 }
 
 std::string compare_error(const Record& record, const std::string& message, const std::string& file) {

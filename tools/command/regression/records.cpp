@@ -6,27 +6,17 @@
 #include <cmath>
 #include <rsmap/error.hpp>
 
-#include "regression/numbers.hpp"
+#include "numbers.hpp"
+#include "streams.hpp"
 
 namespace rsmap::command {
 namespace {
 
-Names split(std::string_view text, char separator) {
-  Names parts;
-  for (size_t begin = 0, end = 0; end != std::string_view::npos; begin = end + 1) {
-    end = text.find(separator, begin);
-    parts.emplace_back(text.substr(begin, end - begin));
-  }
-  return parts;
-}
-
 class Parser {
  public:
-  Parser(std::string_view text, std::string file) : file_(std::move(file)) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  Parser(std::string_view text, std::string file, bool recording) : file_(std::move(file)), recording_(recording) {
     if (text.find('\0') != std::string_view::npos) malformed(1, "this is not UTF-8 text: it has a zero byte");
-    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-    lines_ = split(text, '\n');
+    lines_ = split(without_byte_order_mark(text), '\n');
     for (std::string& line : lines_) {
       if (line.ends_with('\r')) line.pop_back();
     }
@@ -56,7 +46,7 @@ class Parser {
       if (outcome < 0) malformed(taken_, "expected 'statement ok' or 'statement error', with the SQL on the next line");
       parse_body(add(outcome == 0 ? Record::Kind::statement_ok : Record::Kind::statement_error, ""));
     } else if (same_name(keyword, "query")) {
-      if (argument.empty() || lower(argument).find_first_not_of("irt") != std::string::npos) {
+      if ((argument.empty() && !recording_) || lower(argument).find_first_not_of("irt") != std::string::npos) {
         malformed(taken_, "'query' takes one letter for each column: I (integer), R (real) or T (text)");
       }
       parse_body(add(Record::Kind::query, lower(argument)));
@@ -83,18 +73,21 @@ class Parser {
       record.sql += (lines_[taken_].starts_with('#') ? "" : lines_[taken_]) + '\n';
     }
     if (record.sql.find_first_not_of('\n') == std::string::npos) malformed(record.line, "this record has no SQL");
+    record.end = record.sql_end = static_cast<int>(taken_);
     if (!record_goes_on()) return;
     ++taken_;
     if (record.kind == Record::Kind::statement_ok) malformed(taken_, "'statement ok' takes no '----'; use 'query'");
     while (record_goes_on()) {
       const std::string& line = record.expected.emplace_back(lines_[taken_++]);
       const size_t count = split_row(line).size();
-      if (record.kind != Record::Kind::query || count == record.argument.size()) continue;
+      if (record.kind != Record::Kind::query || recording_ || count == record.argument.size()) continue;
       malformed(taken_, fmt::format("expected {} tab-separated values, found {}", record.argument.size(), count));
     }
+    record.end = static_cast<int>(taken_);
   }
 
   std::string file_;
+  bool recording_;
   Names lines_;
   /// How many lines have been read, which is also the number of the latest.
   size_t taken_ = 0;
@@ -104,7 +97,18 @@ class Parser {
 
 }  // namespace
 
-std::vector<Record> parse_records(std::string_view text, const std::string& file) { return Parser(text, file).parse(); }
+std::vector<Record> parse_records(std::string_view text, const std::string& file, bool recording) {
+  return Parser(text, file, recording).parse();
+}
+
+Names split(std::string_view text, char separator) {
+  Names parts;
+  for (size_t begin = 0, end = 0; end != std::string_view::npos; begin = end + 1) {
+    end = text.find(separator, begin);
+    parts.emplace_back(text.substr(begin, end - begin));
+  }
+  return parts;
+}
 
 Names split_row(std::string_view row) { return split(trim(row), '\t'); }
 

@@ -2,100 +2,131 @@
 
 #include <fmt/core.h>
 
-#include <rsmap/error.hpp>
+#include <algorithm>
 
+#include "numbers.hpp"
 #include "open_database.hpp"
+#include "output/values.hpp"
 #include "regression/compare.hpp"
-#include "regression/scratch_folder.hpp"
+#include "regression/diff.hpp"
+#include "regression/recording.hpp"
+#include "scratch_copy.hpp"
+#include "support/stopwatch.hpp"
 
 namespace rsmap::command {
 namespace {
 
 namespace fs = std::filesystem;
+using Verdict = RecordReport::Verdict;
+
+struct Judgement {
+  Verdict verdict = Verdict::passed;
+  std::string problem;
+};
 
 /// Holds the database that a file's records work on.
 class Runner {
  public:
-  explicit Runner(std::string file) : file_(std::move(file)) {}
+  /// `recording` may be null.
+  Runner(std::string file, Recording* recording) : file_(std::move(file)), recording_(recording) {}
 
-  /// Says what is wrong, or returns nothing if the record passes.
-  std::string check(const Record& record) {
+  Judgement check(const Record& record) {
     const bool must_fail = record.kind == Record::Kind::statement_error;
     const Script script{record.sql, file_, record.line + 1};
     try {
-      if (record.kind == Record::Kind::query) return compare_rows(record, last_result(script));
+      if (record.kind == Record::Kind::query) return check_query(record, script);
       if (record.kind == Record::Kind::load) {
         load(fs::path(file_).parent_path() / record.argument);
       } else {
         database_.run(script);
       }
-      return must_fail ? "expected an error, but the statement succeeded" : "";
+      return must_fail ? Judgement{Verdict::failed, "expected an error, but the statement succeeded"} : Judgement{};
     } catch (const Error& error) {
-      return must_fail ? compare_error(record, error.what(), file_) : fmt::format("unexpected error\n{}", error.what());
+      if (must_fail) return check_error(record, error.what());
+      return {Verdict::failed, fmt::format("unexpected error\n{}", error.what())};
     }
   }
 
  private:
-  Result last_result(const Script& script) {
+  Judgement check_query(const Record& record, const Script& script) {
     Result result;
-    database_.run(script, [&](Statement& statement) {
-      bool has_row = statement.step();
-      result = {statement.columns(), {}};
-      for (; has_row; has_row = statement.step()) {
-        std::vector<Value>& row = result.rows.emplace_back();
-        while (row.size() < result.columns.size()) row.push_back(statement.value(static_cast<int>(row.size())));
-      }
-    });
-    return result;
+    database_.run(script, [&](Statement& statement) { result = statement.result(); });
+    if (result.columns.empty()) return {Verdict::failed, "the last statement is no query; use 'statement ok'"};
+    const std::string problem = compare_rows(record, result);
+    if (problem.empty()) return {};
+    if (recording_) recording_->expect_rows(record, result);
+    return {recording_ ? Verdict::recorded : Verdict::failed, record.argument.empty() ? "a new query" : problem};
+  }
+
+  Judgement check_error(const Record& record, const std::string& message) {
+    const std::string problem = compare_error(record, message, file_);
+    if (problem.empty() && !(recording_ && record.expected.empty())) return {};
+    if (recording_) recording_->expect_error(record, message_proper(message, file_));
+    return {recording_ ? Verdict::recorded : Verdict::failed, problem.empty() ? "a new error" : problem};
   }
 
   void load(const fs::path& stored) {
     if (!fs::is_regular_file(stored)) throw Error(fmt::format("cannot load '{}': no such file", stored.string()));
-    auto scratch = std::make_unique<ScratchFolder>();
-    const fs::path copy = scratch->path() / stored.filename();
-    // Committed rows may still be in the write-ahead log.
-    for (const char* suffix : {"", "-wal"}) {
-      if (!fs::exists(stored.string() + suffix)) continue;
-      fs::copy_file(stored.string() + suffix, copy.string() + suffix);
-      fs::permissions(copy.string() + suffix, fs::perms::owner_write, fs::perm_options::add);
-    }
-    database_ = open_database(copy);
-    scratch_ = std::move(scratch);
+    auto copy = std::make_unique<ScratchCopy>(fs::absolute(stored));
+    database_ = copy->open();
+    copy_ = std::move(copy);
   }
 
   std::string file_;
-  std::unique_ptr<ScratchFolder> scratch_;
+  Recording* recording_;
+  std::unique_ptr<ScratchCopy> copy_;
   Database database_ = open_database(":memory:");
 };
 
-void run_records(const std::string& path, Tally& tally) {
-  const std::vector<Record> records = parse_records(read_file(path), path);
-  if (records.empty()) throw Error(path + ": the file has no records");
-  Runner runner(path);
+std::string title_of(const Record& record) {
+  constexpr size_t longest = 100;
+  if (record.kind == Record::Kind::load) return printable("load " + record.argument);
+  Names lines;
+  for (const std::string& line : split(record.sql, '\n')) lines.emplace_back(trim(line));
+  return clip(printable(trim(join(lines, " "))), longest);
+}
+
+void run_records(FileReport& report, bool records_results) {
+  const std::string text = read_file(report.path);
+  const std::vector<Record> records = parse_records(text, report.path, records_results);
+  if (records.empty()) throw Error(report.path + ": the file has no records");
+  Recording recording(text);
+  Runner runner(report.path, records_results ? &recording : nullptr);
+  bool goes_on = true;
   for (const Record& record : records) {
-    const std::string problem = runner.check(record);
-    ++(problem.empty() ? tally.passed : tally.failed);
-    if (problem.empty()) continue;
-    write_output(fmt::format("{}:{}: {}\n", path, record.line, problem));
+    const Stopwatch watch;
+    const Judgement judgement = goes_on ? runner.check(record) : Judgement{Verdict::skipped};
+    report.records.push_back({judgement.verdict, record.line, title_of(record), judgement.problem, watch.elapsed_s()});
     // What follows a failed statement or load would run on a database that its author did not have in mind.
-    if (record.kind != Record::Kind::query && &record != &records.back()) {
-      write_output("The rest of this file was not run.\n");
-      return;
-    }
+    if (judgement.verdict == Verdict::failed && record.kind != Record::Kind::query) goes_on = false;
   }
+  if (report.count(Verdict::recorded) > 0) recording.save(report.path);
 }
 
 }  // namespace
 
-Tally run_regression_file(const std::string& path) {
-  Tally tally;
+int FileReport::count(Verdict verdict) const {
+  return static_cast<int>(std::count_if(records.begin(), records.end(),
+                                        [&](const RecordReport& record) { return record.verdict == verdict; }));
+}
+
+int count_in(std::span<const FileReport> reports, Verdict verdict) {
+  int count = 0;
+  for (const FileReport& report : reports) count += report.count(verdict);
+  return count;
+}
+
+FileReport run_regression_file(const std::string& path, bool records) {
+  FileReport report{path};
   try {
-    run_records(path, tally);
+    run_records(report, records);
   } catch (const std::runtime_error& error) {
-    write_output(fmt::format("{}\n", error.what()));
-    ++tally.failed;
+    for (RecordReport& record : report.records) {
+      if (record.verdict == Verdict::recorded) record.verdict = Verdict::failed;
+    }
+    report.records.push_back({Verdict::failed, 0, "the file", error.what()});
   }
-  return tally;
+  return report;
 }
 
 }  // namespace rsmap::command
