@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "learn/boosting/split_scan.hpp"
-#include "support/parallel.hpp"
+#include "learn/coordinates.hpp"
 
 namespace rsmap::boosting {
 namespace {
@@ -16,11 +16,10 @@ size_t width_for(size_t outputs) {
 /// The step at which no output's values can add up beyond 2^30.
 float unit_for(std::span<const float> values, size_t outputs) {
   double most = 1e-20;
-  std::vector<double> totals(outputs);
-  for (size_t first = 0; first < values.size(); first += outputs) {
-    for (size_t output = 0; output < outputs; ++output) totals[output] += std::abs(values[first + output]);
+  for (size_t output = 0; output < outputs; ++output) {
+    const auto size = [&](size_t example) { return std::abs(values[example * outputs + output]); };
+    most = std::max(most, sum_of_coordinates(values.size() / outputs, size));
   }
-  for (const double total : totals) most = std::max(most, total);
   return static_cast<float>(most * 0x1p-30);
 }
 

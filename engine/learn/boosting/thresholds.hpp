@@ -11,10 +11,12 @@ std::vector<double> choose_thresholds(std::span<double> sample, int bins);
 
 /// How many of the ascending, non-empty `thresholds` are less than the value. No branch depends on the value.
 inline size_t count_below(std::span<const double> thresholds, double value) {
-  size_t first = 0;
-  for (size_t length = thresholds.size(); length > 1; length -= length / 2)
-    first += static_cast<size_t>(thresholds[first + length / 2 - 1] < value) * (length / 2);
-  return first + static_cast<size_t>(thresholds[first] < value);
+  const double* first = thresholds.data();
+  for (size_t length = thresholds.size(); length > 1; length -= length / 2) {
+    const double* const middle = first + length / 2;
+    first = middle[-1] < value ? middle : first;
+  }
+  return first - thresholds.data() + static_cast<size_t>(*first < value);
 }
 
 }  // namespace rsmap::boosting
