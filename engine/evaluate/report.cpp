@@ -56,7 +56,7 @@ void EvaluationReport::add_scores(const Value& fold, const Variable& variable, s
   result_.rows.push_back({fold, variable.name(), static_cast<std::int64_t>(cells), or_null(measures.accuracy),
                           measures.log_loss, or_null(measures.macro_f1), or_null(measures.brier),
                           measures.calibration_error, or_null(measures.rmse), or_null(measures.mae), status.inference,
-                          status.learning});
+                          status.learning.empty() ? nullptr : Value(status.learning)});
   insert("rs_score", result_.rows.back());
 }
 

@@ -7,8 +7,8 @@ namespace rsmap {
 /// How the statements behind a score ended, in their own words.
 struct TrialStatus {
   std::string inference;
-  /// NULL if nothing was learned.
-  Value learning = nullptr;
+  /// Empty if nothing was learned.
+  std::string learning;
 };
 
 /// The rows that an EVALUATE returns, and the tables that it leaves.

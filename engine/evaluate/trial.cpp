@@ -3,7 +3,7 @@
 #include "parse/parser.hpp"
 #include "plan/model_planner.hpp"
 #include "sql/quote.hpp"
-#include "statements/solving.hpp"
+#include "statements/learn_options.hpp"
 
 namespace rsmap {
 namespace {
@@ -78,8 +78,6 @@ void TrialStatements::share_out(Node option, Node& own_options) {
   const bool for_learning = remove_prefix(name, "learn_");
   const bool for_inference = !for_learning && remove_prefix(name, "infer_");
   const std::string word = lower(name.content());
-  if (word == "warm")
-    fail_at(name.text, "EVALUATE takes no warm: stored weights may have seen the labels that it hides");
   const bool has_folds = evaluate_.find(Kind::folds) != nullptr;
   const bool inference_takes_it = word == "method" ? names_inference_method(option.children[1].content())
                                                    : find_name(with_inference_options({}), word) >= 0;
@@ -97,7 +95,11 @@ void TrialStatements::share_out(Node option, Node& own_options) {
 void TrialStatements::check_options(Context& context) {
   const Node infer = inference("");
   (void)read_inference_options(Options(infer, with_inference_options({})), context.control);
-  (void)learning_solve_options(context, learning(""));
+  const Node learn = learning("");
+  if (LearnRequest(learn, context.control).is_warm) {
+    fail_at(evaluate_.find(Kind::option_list)->text,
+            "EVALUATE does not continue from the stored weights: they may have seen the labels that it hides");
+  }
   if (!evaluate_.find(Kind::folds) && !learning_options_.children.empty()) {
     fail_at(learning_options_.children[0].text,
             "this is an option of learning, and without FOLDS BY, EVALUATE uses the stored weights");

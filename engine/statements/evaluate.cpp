@@ -25,6 +25,12 @@ bool learns_weights(const std::vector<ModelPlan>& stages) {
   });
 }
 
+std::string worst_learning(const Names& statuses) {
+  const auto failing =
+      std::find_if(statuses.begin(), statuses.end(), [](const std::string& status) { return status != "converged"; });
+  return failing == statuses.end() ? statuses[0] : *failing;
+}
+
 /// Runs real LEARN and INFER statements, reads their results, and rolls them back.
 class Evaluation {
  public:
@@ -64,10 +70,13 @@ class Evaluation {
   }
 
   /// Each statement has a clock of its own, for its timeout.
-  Value status_of(Result (*run_statement)(Context&, Node&), Node statement) const {
+  Names statuses_of(Result (*run_statement)(Context&, Node&), Node statement) const {
     Context own{context_.session, context_.catalog};
     const Result result = run_statement(own, statement);
-    return result.rows[0][find_name(result.columns, "status")];
+    Names statuses;
+    for (const auto& row : result.rows)
+      statuses.push_back(std::get<std::string>(row[find_name(result.columns, "status")]));
+    return statuses;
   }
 
   /// Learns on the rows that meet `training`, unless that is empty, and infers on those that meet `testing`.
@@ -75,11 +84,8 @@ class Evaluation {
     const Connection& connection = context_.connection();
     const Savepoint undone(connection);
     Trial trial{fold};
-    if (!training.empty()) {
-      connection.execute("DELETE FROM rs_weight WHERE model = ?", {stages_[0].name});
-      trial.status.learning = status_of(learn, statements_.learning(training));
-    }
-    trial.status.inference = std::get<std::string>(status_of(infer, statements_.inference(testing)));
+    if (!training.empty()) trial.status.learning = worst_learning(statuses_of(learn, statements_.learning(training)));
+    trial.status.inference = statuses_of(infer, statements_.inference(testing))[0];
     for (const ScoredVariable& variable :
          scored_variables(context_.catalog, plan(testing), statement_.find(Kind::scoring)))
       trial.cells.push_back(read_scored_cells(connection, variable.plan, variable.scoring));
@@ -93,9 +99,9 @@ class Evaluation {
         if (trial.status.inference == describe(status)) worst.inference = trial.status.inference;
       }
     }
-    for (const Trial& trial : trials) {
-      if (worst.learning == Value(std::string("converged"))) worst.learning = trial.status.learning;
-    }
+    Names learning;
+    for (const Trial& trial : trials) learning.push_back(trial.status.learning);
+    worst.learning = worst_learning(learning);
     return worst;
   }
 
