@@ -1,15 +1,26 @@
 cmake_minimum_required(VERSION 3.25)
-project(rsmap VERSION 0.1.0 LANGUAGES CXX)
+project(rsmap VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Relational inference over SQLite, and semantic maps built with it")
 
 option(RSMAP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RSMAP_PYTHON "Build the Python package" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/toolchain.cmake)
 
 add_subdirectory(engine)
 add_subdirectory(sensors)
+add_subdirectory(tools/bench)
 add_subdirectory(tools/command)
+add_subdirectory(tools/extension)
 add_subdirectory(tools/mapping)
 add_subdirectory(tools/simulator)
+include(cmake/install.cmake)
+if(RSMAP_PYTHON)
+  add_subdirectory(tools/python)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/deb.cmake)
+endif()
 if(RSMAP_TESTS)
   enable_testing()
   add_subdirectory(tests)

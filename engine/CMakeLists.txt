@@ -18,12 +18,17 @@ find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 
 include(${PROJECT_SOURCE_DIR}/cmake/grammar.cmake)
 
+# All that the engine links but SQLite, which the loadable extension takes from its host.
+add_library(rsmap_engine_libraries INTERFACE)
+target_link_libraries(rsmap_engine_libraries INTERFACE
+  rsmap_grammar Boost::headers Eigen3::Eigen fmt::fmt hwy::hwy TBB::tbb ZLIB::ZLIB ${LBFGS_LIBRARY})
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(rsmap_engine SHARED ${sources})
 add_library(rsmap::engine ALIAS rsmap_engine)
-target_include_directories(rsmap_engine PUBLIC include PRIVATE .)
-target_link_libraries(rsmap_engine PRIVATE
-  rsmap_grammar Boost::headers SQLite::SQLite3 Eigen3::Eigen fmt::fmt hwy::hwy TBB::tbb ZLIB::ZLIB ${LBFGS_LIBRARY})
+target_include_directories(rsmap_engine PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
+target_compile_features(rsmap_engine INTERFACE cxx_std_17)
+target_link_libraries(rsmap_engine PRIVATE rsmap_engine_libraries SQLite::SQLite3)
 
 file(GLOB_RECURSE numeric_sources CONFIGURE_DEPENDS backends/*.cpp network/*.cpp)
 set_source_files_properties(${numeric_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

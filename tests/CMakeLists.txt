@@ -62,6 +62,27 @@ if(TARGET rsmap::sensors)
   endforeach()
 endif()
 
+# A host whose SQLite is its own copy, hidden from the system's.
+find_library(STATIC_SQLITE libsqlite3.a REQUIRED)
+add_test_folder(extension ${STATIC_SQLITE})
+target_link_options(test_extension PRIVATE LINKER:--exclude-libs,ALL)
+target_compile_definitions(test_extension PRIVATE RSMAP_EXTENSION="$<TARGET_FILE:rsmap_extension>")
+add_dependencies(test_extension rsmap_extension)
+
+if(RSMAP_PYTHON)
+  file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} python/*_test.py)
+  foreach(file IN LISTS python_tests)
+    string(REPLACE "_test.py" "" name ${file})
+    add_test(NAME ${name} COMMAND ${RSMAP_PYTHON_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  endforeach()
+endif()
+
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check ${PROJECT_BINARY_DIR} ${RSMAP_PYTHON_EXECUTABLE})
+# That test builds the example against the installed files. This target is for clang-tidy and editors.
+add_executable(example EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/cpp/main.cpp)
+target_link_libraries(example PRIVATE rsmap::sensors)
+
 file(GLOB_RECURSE regression_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} regression/*.test)
 foreach(file IN LISTS regression_files)
   string(REGEX REPLACE "\\.test$" "" name ${file})

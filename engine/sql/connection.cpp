@@ -158,7 +158,12 @@ Savepoint::Savepoint(const Connection& connection, bool to_write)
 Savepoint::~Savepoint() {
   if (released_) return;
   const char* undo = outermost_ ? "ROLLBACK" : "ROLLBACK TO rs_statement; RELEASE rs_statement";
-  sqlite3_exec(connection_.handle(), undo, nullptr, nullptr, nullptr);
+  sqlite3* handle = connection_.handle();
+  if (sqlite3_exec(handle, undo, nullptr, nullptr, nullptr) != SQLITE_INTERRUPT || sqlite3_get_autocommit(handle))
+    return;
+  // After the application's sqlite3_interrupt(), nothing runs while a query of its own is under way. But SQLite answers
+  // an interrupted write by rolling the transaction back, and this one is too short for its parser to stop.
+  sqlite3_exec(handle, "VACUUM;", nullptr, nullptr, nullptr);
 }
 
 void Savepoint::release() {

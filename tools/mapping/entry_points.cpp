@@ -34,3 +34,7 @@ extern "C" int rsmap_map_main(int argc, char** argv) {
 }
 
 extern "C" void rsmap_sensor_reader(rsmap::Reader* reader) { *reader = rsmap::grid_reader(); }
+
+extern "C" void rsmap_find_places(rsmap::Database* database, std::int64_t map_id, const char* model_path) {
+  rsmap::find_places(*database, map_id, model_path);
+}

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <list>
+#include <rsmap/sensors.hpp>
 #include <set>
 
 #include "grid/read.hpp"
-#include "model.hpp"
 #include "pending_image.hpp"
 #include "picture.hpp"
 #include "store/schema.hpp"
@@ -57,17 +57,14 @@ std::string summary(Database& database, std::int64_t map_id) {
 
 void map_into_database(const Request& request, const sensors::OccupancyGrid& grid) {
   Database database(request.database);
-  database.on_warning([&](const std::string& message) {
-    // In the shipped model this only means a tidy map, with nothing left to merge.
-    if (!request.model.empty() || message.find("unrolls to nothing") == std::string::npos) warn(message);
-  });
+  database.on_warning(warn);
   // Closing the database before COMMIT rolls everything back.
   database.execute("BEGIN IMMEDIATE");
   sensors::create_schema(database);
   const fs::path source = fs::canonical(request.input);
   const std::string name = request.name.empty() ? default_name(database, source) : request.name;
   const std::int64_t map_id = sensors::store_grid(database, name, source.string(), grid);
-  run_model(database, map_id, request.model);
+  find_places(database, map_id, request.model);
 
   std::list<PendingImage> images;
   if (!request.labels.empty() || !request.picture.empty()) {

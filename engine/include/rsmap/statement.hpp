@@ -84,11 +84,14 @@ class Statement {
   template <class... Types>
   [[nodiscard]] std::tuple<Types...> row() const {
     require_width(sizeof...(Types));
-    int column = 0;
-    return std::tuple<Types...>{get<Types>(column++)...};
+    return row_at<Types...>(std::make_integer_sequence<int, sizeof...(Types)>());
   }
 
  private:
+  template <class... Types, int... positions>
+  [[nodiscard]] std::tuple<Types...> row_at(std::integer_sequence<int, positions...> /*positions*/) const {
+    return {get<Types>(positions)...};
+  }
   Statement& bind_value(int index, const Value& value);
   Statement& bind_value(std::string_view name, const Value& value);
   void require_width(int count) const;

@@ -1,0 +1,73 @@
+"""The same INFER, many times over in memory, through the command, C++, the extension in sqlite3, and Python."""
+
+import os
+import re
+import subprocess
+from itertools import pairwise
+from pathlib import Path
+
+import grids
+from common import ROOT, RSMAP, BenchmarkError
+
+BUILD = ROOT / "build"
+ROUNDS = 5
+BATCHES = 3
+# Every interface reads the same clock, which counts milliseconds.
+CLOCK = "SELECT 'clock ' || ((julianday('now') - 2460000) * 86400000)"
+CHAIN = "DELETE FROM edge; INSERT INTO edge SELECT id - 1, id, 1 FROM node WHERE id > 0;"
+# A model of 3 labels with a learned table on each edge, its statement, and how many of those make a batch.
+CASES = {
+    "chain_100": (grids.tables(10) + CHAIN, "INFER grid", 400),
+    "grid_100": (grids.tables(10), "INFER grid WITH (method = bp)", 400),
+    "chain_8100": (grids.tables(90) + CHAIN, "INFER grid", 8),
+}
+PYTHON = """
+import sys, rsmap
+connection = rsmap.connect(autocommit=True)
+connection.executescript(sys.argv[1])
+for line in sys.stdin:
+    print(connection.execute(line).fetchall()[0][0])
+"""
+
+
+def python() -> str:
+    found = re.search(r"^RSMAP_PYTHON_EXECUTABLE:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)
+    if not found:
+        raise BenchmarkError("the Python package is not built; run tools/build -DRSMAP_PYTHON=ON")
+    return found[1]
+
+
+def calls(setup: str, lines: list[str]) -> dict[str, tuple[list[str | Path], list[str]]]:
+    """Each interface's command line and input."""
+    quoted = setup.replace("'", "''")
+    in_sqlite = [line + ";" if line == CLOCK else f"SELECT rsmap('{line}');" for line in lines]
+    return {
+        "cpp": ([BUILD / "bin" / "rsmap-repeat", setup], lines),
+        "command": ([RSMAP, "sql", ":memory:", "--format", "csv"], [setup, *(line + ";" for line in lines)]),
+        "extension": (["sqlite3", "-bail"], [f".load '{BUILD}/lib/rsmap'", f"SELECT rsmap('{quoted}');", *in_sqlite]),
+        "python": ([python(), "-c", PYTHON, setup], lines),
+    }
+
+
+def best_ms(command: list[str | Path], lines: list[str], count: int) -> float:
+    environment = {**os.environ, "PYTHONPATH": str(BUILD / "python"), "PYTHONUNBUFFERED": ""}
+    output = subprocess.check_output(command, input="\n".join(lines) + "\n", text=True, env=environment)
+    if len(re.findall("exact|converged", output)) < BATCHES * count:
+        raise BenchmarkError(f"{command[0]} did not solve the model every time")
+    clocks = [float(reading) for reading in re.findall(r"^clock ([\d.]+)", output, re.MULTILINE)]
+    return min(later - earlier for earlier, later in pairwise(clocks)) / count
+
+
+def run() -> dict[str, dict[str, float]]:
+    subprocess.run([ROOT / "tools" / "setup", "sqlite3"], check=True)
+    subprocess.run(["cmake", "--build", BUILD, "--target", "rsmap-repeat"], check=True, stdout=subprocess.DEVNULL)
+    figures = {}
+    for case, (tables, infer, count) in CASES.items():
+        lines = [infer] * 3 + [CLOCK] + ([infer] * count + [CLOCK]) * BATCHES
+        ways = calls(tables + grids.model(3, "dense"), lines)
+        # The interfaces take turns, so that a busy moment does not fall on one alone.
+        rounds = [{name: best_ms(*call, count) for name, call in ways.items()} for _ in range(ROUNDS)]
+        best = {name: min(times[name] for times in rounds) for name in ways}
+        figures[case] = {f"{name}_ms": round(time, 3) for name, time in best.items()}
+        figures[case]["slowest_over_fastest"] = round(max(best.values()) / min(best.values()), 3)
+    return figures
