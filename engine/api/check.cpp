@@ -13,7 +13,7 @@ namespace {
 
 /// Writes the answer for an empty scope, so that later statements find the tables and their columns.
 void create_result_tables(const Catalog& catalog, ModelPlan stage) {
-  for (VariablePlan& variable : stage.variables) variable.in_scope = "0";
+  for (VariablePlan& variable : stage.variables) variable.in_scope = std::string("0");
   Evaluator evaluator(catalog.connection());
   const Cells cells(catalog.connection(), stage, evaluator);
   std::vector<const CellColumn*> columns;

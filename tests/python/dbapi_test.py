@@ -123,7 +123,7 @@ class Frames(WithModel):
     def test_missing_values_of_every_kind_are_null(self) -> None:
         columns = {
             "a": pd.array([1, None], "Int64"),
-            "b": pd.to_datetime(["2020-01-02", None]),
+            "b": pd.to_datetime(["2020-01-02", "NaT"]),
             "c": pd.Categorical(["x", None]),
             "d": pd.array([True, None], "boolean"),
         }
@@ -173,7 +173,11 @@ class Threads(WithModel):
         self.assertEqual(self.value("SELECT count(*) FROM coin"), 4)
 
     def test_threads_take_turns_with_one_connection(self) -> None:
-        self.connection.create_function("slowly", 1, lambda value: (time.sleep(0), value)[1])
+        def slowly(value: int) -> int:
+            time.sleep(0)
+            return value
+
+        self.connection.create_function("slowly", 1, slowly)
 
         def work(first: int) -> None:
             for key in range(first, first + 25):
