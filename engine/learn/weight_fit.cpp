@@ -9,7 +9,9 @@
 namespace rsmap {
 
 WeightFit::WeightFit(const Network& network, const FeatureSurvey& survey, const FitOptions& options)
-    : options_(options), standardiser_(network, survey), kinds_{{1 / options.prior_variance, 1}, {1e-30, 1}} {
+    : options_(options),
+      standardiser_(network, options.standardises ? survey : FeatureSurvey()),
+      kinds_{{1 / options.prior_variance, 1}, {1e-30, 1}} {
   for (size_t index = 0; index < survey.size(); ++index) add(network.templates[index], survey[index]);
   if (options.prior_at_start && !options.start.empty()) prior_mean_ = free_parameters(options.start);
 }

@@ -9,6 +9,8 @@ namespace rsmap {
 struct FitOptions {
   double prior_variance = 10;
   double l1 = 0;
+  /// Whether the priors see features centred and scaled, rather than as they are.
+  bool standardises = true;
   int iterations = 500;
   std::optional<double> tolerance;
   /// Weights to continue from; empty for none.

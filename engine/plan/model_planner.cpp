@@ -162,4 +162,9 @@ ModelPlan plan_model(const Catalog& catalog, Node& statement) {
   return std::move(stages[0]);
 }
 
+bool has_learned_template(const ModelPlan& stage) {
+  return std::any_of(stage.templates.begin(), stage.templates.end(),
+                     [](const TemplatePlan& plan) { return plan.scoring == TemplatePlan::Scoring::learned; });
+}
+
 }  // namespace rsmap

@@ -20,4 +20,6 @@ std::vector<ModelPlan> plan_stages(const Catalog& catalog, Node& statement, cons
 /// The same for a model that must have no later stage.
 ModelPlan plan_model(const Catalog& catalog, Node& statement);
 
+bool has_learned_template(const ModelPlan& stage);
+
 }  // namespace rsmap

@@ -18,13 +18,6 @@ struct Trial {
   std::vector<std::vector<ScoredCell>> cells;
 };
 
-bool learns_weights(const std::vector<ModelPlan>& stages) {
-  return std::any_of(stages.begin(), stages.end(), [](const ModelPlan& stage) {
-    return std::any_of(stage.templates.begin(), stage.templates.end(),
-                       [](const TemplatePlan& plan) { return plan.scoring == TemplatePlan::Scoring::learned; });
-  });
-}
-
 std::string worst_learning(const Names& statuses) {
   const auto failing =
       std::find_if(statuses.begin(), statuses.end(), [](const std::string& status) { return status != "converged"; });
@@ -52,7 +45,8 @@ class Evaluation {
       const std::string inside = fmt::format("{} IS {}", column.text, literal(fold));
       const std::string outside = fmt::format("{} IS NOT {}", column.text, literal(fold));
       try {
-        trials.push_back(attempt(fold, learns_weights(stages_) ? outside : "", inside));
+        trials.push_back(
+            attempt(fold, std::any_of(stages_.begin(), stages_.end(), has_learned_template) ? outside : "", inside));
       } catch (const Mistake& mistake) {
         fail_at(mistake.where, "in the fold {} = {}: {}", column.text, literal(fold), mistake.what());
       } catch (const Error& error) {

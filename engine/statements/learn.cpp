@@ -33,11 +33,6 @@ bool has_latent(const Cells& cells) {
   return std::find(latent.begin(), latent.end(), true) != latent.end();
 }
 
-bool has_learned_template(const ModelPlan& stage) {
-  return std::any_of(stage.templates.begin(), stage.templates.end(),
-                     [](const TemplatePlan& plan) { return plan.scoring == TemplatePlan::Scoring::learned; });
-}
-
 std::string describe(Minimum::Ending ending) {
   return std::array{"converged", "iteration limit", "stalled"}[static_cast<size_t>(ending)];
 }

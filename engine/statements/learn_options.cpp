@@ -9,7 +9,8 @@ namespace {
 Names methods() { return {"likelihood", "pseudolikelihood", "boosting"}; }
 
 Names option_names() {
-  Names names{"method", "prior_variance", "prior_mean", "l1", "entropy", "features", "warm", "iterations", "tolerance"};
+  Names names{"method",   "prior_variance", "prior_mean", "l1",         "entropy",
+              "features", "standardise",    "warm",       "iterations", "tolerance"};
   for (const std::string& name : boosting_option_names()) names.push_back(name);
   return with_solve_options(names);
 }
@@ -24,6 +25,7 @@ LearnRequest::LearnRequest(const Node& statement, const Control& control) : opti
   boosting = read_boosting_options(options, boosts);
   learning.prior_variance = options.number("prior_variance", 1e-12).value_or(learning.prior_variance);
   learning.prior_at_start = options.choice<bool>("prior_mean", {"zero", "stored"}).value_or(false);
+  learning.standardises = options.integer("standardise", 0, 1).value_or(1) == 1;
   learning.l1 = options.number("l1", 0).value_or(0);
   learning.entropy = options.number("entropy", 0, 1e6).value_or(0);
   learning.iterations = static_cast<int>(options.integer("iterations", 1).value_or(learning.iterations));

@@ -27,13 +27,20 @@ INSERT INTO nearby_word
 CREATE DOMAIN topic AS SELECT DISTINCT topic FROM paper WHERE split = 'train' ORDER BY 1;
 CREATE VARIABLE paper.topic IN topic;
 
--- 1. What the words near a paper say about it.
+-- 1. What the words near a paper say about it. Rare words may count for more, and each paper's vector has length 1.
+-- The words then share a unit, so they are not standardised.
+UPDATE nearby_word SET weight = weight * pow(rarity, 1 /* tune: rarity */)
+FROM (SELECT word AS own, ln((SELECT count(*) FROM paper) * 1.0 / count(*)) AS rarity FROM has_word GROUP BY word)
+WHERE word = own;
+UPDATE nearby_word SET weight = weight / length
+FROM (SELECT paper AS own, sqrt(sum(weight * weight)) AS length FROM nearby_word GROUP BY paper)
+WHERE paper = own AND length > 0;
 CREATE TEMPLATE nearby_words AS
   SELECT p.topic, feature(w.word, w.weight) FROM paper p JOIN nearby_word w ON w.paper = p.id;
 CREATE MODEL by_nearby_words AS (nearby_words);
-LEARN by_nearby_words WHERE split = 'train' WITH (prior_variance = 0.03 /* tune: nearby */);
+LEARN by_nearby_words WHERE split = 'train' WITH (standardise = 0, prior_variance = 3 /* tune: nearby */);
 INFER by_nearby_words HIDING (paper.topic);
-CREATE TABLE opinion AS SELECT id AS paper, label, p FROM belief_paper_topic;
+CREATE TABLE opinion AS SELECT id AS paper, label, p, 'nearby' AS words FROM belief_paper_topic;
 
 -- 2. Linked papers agree, the more so if they have few other links.
 CREATE TEMPLATE opinions WEIGHT 1 AS
@@ -54,7 +61,15 @@ CREATE TEMPLATE own_words AS
 CREATE MODEL by_own_words AS (own_words);
 LEARN by_own_words WITH (prior_variance = 0.02 /* tune: own */);
 INFER by_own_words HIDING (guess.topic);
-INSERT INTO opinion SELECT paper, label, p FROM belief_guess_topic;
-
+INSERT INTO opinion SELECT paper, label, p, 'own' FROM belief_guess_topic;
 INFER citations HIDING (paper.topic WHERE split IS NOT 'train');
+
+-- 4. Once more, from the better guesses.
+UPDATE guess SET topic = better.topic FROM inferred_paper better WHERE better.id = paper;
+LEARN by_own_words WITH (prior_variance = 0.02 /* tune: own */);
+INFER by_own_words HIDING (guess.topic);
+DELETE FROM opinion WHERE words = 'own';
+INSERT INTO opinion SELECT paper, label, p, 'own' FROM belief_guess_topic;
+INFER citations HIDING (paper.topic WHERE split IS NOT 'train');
+
 EVALUATE citations HIDING (paper.topic WHERE split IS NOT 'train') SCORING (split = 'val');

@@ -39,6 +39,13 @@ TEST_CASE("citations.sql labels papers that have no words, and never sees the to
   CHECK((honest.execute(beliefs).rows == shifted.execute(beliefs).rows));
 }
 
+TEST_CASE("chunking.sql tags new sentences by their neighbours, within each sentence") {
+  Database database = run_on("chunking", R"(
+    CREATE TABLE token (id INTEGER PRIMARY KEY, sentence, word, pos, chunk);
+    INSERT INTO token SELECT i, i / 4, 'word' || i, 'NN', iif(i < 200, iif(i % 4 = 0, 'B-NP', 'I-NP'), NULL) FROM n;)");
+  CHECK(number(database, "SELECT count(*) FROM inferred_token WHERE chunk = iif(id % 4 = 0, 'B-NP', 'I-NP')") == 240);
+}
+
 TEST_CASE("webkb.sql tells pages with the same words apart by their links") {
   Database database = run_on("webkb", R"(
     CREATE TABLE page (url PRIMARY KEY, university, kind);

@@ -9,7 +9,7 @@ from common import data, sql
 from relational import lines_of, load, query_file, scores
 
 # For each number that the file marks, the values to try. Each is tuned in turn, from the file's own.
-CHOICES = {"nearby": (0.003, 0.01, 0.03, 0.1), "links": (1, 2, 3), "own": (0.002, 0.005, 0.02, 0.08)}
+CHOICES = {"nearby": (1.5, 3, 6, 12), "rarity": (0, 1), "links": (1, 2, 3), "own": (0.002, 0.005, 0.02, 0.08)}
 
 
 def load_papers(database: Path, name: str) -> None:
