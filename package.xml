@@ -12,9 +12,12 @@
   <build_depend>libboost-dev</build_depend>
   <build_depend>pybind11-dev</build_depend>
   <build_depend>python3-dev</build_depend>
+  <depend>bzip2</depend>
   <depend>fmt</depend>
   <depend>libopencv-dev</depend>
   <depend>libsqlite3-dev</depend>
+  <depend>libzstd-dev</depend>
+  <depend>lz4</depend>
   <depend>tbb</depend>
   <depend>yaml-cpp</depend>
   <depend>zlib</depend>

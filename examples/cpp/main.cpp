@@ -11,7 +11,7 @@ void find_meeting_rooms(const char* grid) {
   rsmap::Database database(":memory:");
   database.on_warning([](const std::string& message) { std::fprintf(stderr, "warning: %s\n", message.c_str()); });
 
-  database.add_reader(rsmap::grid_reader());
+  database.add_reader(rsmap::sensor_reader());
   const auto [map_id, primitives] = database.query<std::int64_t, int>("IMPORT ? INTO building", grid).at(0);
   rsmap::find_places(database, map_id);
   std::printf("%d primitives\n", primitives);

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <rsmap/error.hpp>
 
+#include "formats.hpp"
 #include "grid/image.hpp"
 #include "grid/ros_map.hpp"
 
@@ -24,28 +24,24 @@ OccupancyGrid read_bare_image(const std::filesystem::path& path, std::optional<d
 
 }  // namespace
 
-GridFile read_grid(const std::filesystem::path& path, std::optional<double> resolution_m, const Warn& warn) {
-  if (!std::filesystem::is_regular_file(path)) throw Error(fmt::format("there is no file {}", path.string()));
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
-
-  GridFile file;
-  OccupancyGrid& grid = file.grid;
-  if (extension == ".yaml" || extension == ".yml") {
-    file = read_ros_map(path, warn);
-    if (resolution_m && *resolution_m != grid.resolution_m) {
-      warn(fmt::format("using the resolution {} in place of {}'s {}", *resolution_m, path.string(), grid.resolution_m));
-      grid.resolution_m = *resolution_m;
-    }
-  } else if (extension == ".png" || extension == ".pgm") {
-    file = {read_bare_image(path, resolution_m), path};
-  } else {
-    throw Error(fmt::format("cannot read {}: a map is a .yaml, .yml, .png or .pgm file", path.string()));
+void settle_resolution(OccupancyGrid& grid, const std::filesystem::path& path, std::optional<double> resolution_m,
+                       const Warn& warn) {
+  if (resolution_m && *resolution_m != grid.resolution_m && std::isfinite(*resolution_m)) {
+    warn(fmt::format("using the resolution {} in place of {}'s {}", *resolution_m, path.string(), grid.resolution_m));
   }
+  grid.resolution_m = resolution_m.value_or(grid.resolution_m);
   if (!(grid.resolution_m >= 0.001 && grid.resolution_m <= 1)) {
     throw Error(fmt::format("{}: the resolution is {}, but must be from 0.001 to 1 metres a pixel", path.string(),
                             grid.resolution_m));
   }
+}
+
+GridFile read_grid(const std::filesystem::path& path, std::optional<double> resolution_m, const Warn& warn) {
+  if (!std::filesystem::is_regular_file(path)) throw Error(fmt::format("there is no file {}", path.string()));
+  const Extension* extension = extension_of(path);
+  GridFile file = extension && extension->format == Format::yaml ? read_ros_map(path, warn)
+                                                                 : GridFile{read_bare_image(path, resolution_m), path};
+  settle_resolution(file.grid, path, resolution_m, warn);
   return file;
 }
 

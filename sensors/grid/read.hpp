@@ -17,6 +17,10 @@ struct GridFile {
   std::filesystem::path image;
 };
 
+/// Lets the user's resolution, if any, override the grid's own, and refuses one that is out of range.
+void settle_resolution(OccupancyGrid& grid, const std::filesystem::path& path, std::optional<double> resolution_m,
+                       const Warn& warn);
+
 /// Reads a ROS map_server YAML file, or a bare image, which needs `resolution_m`.
 GridFile read_grid(const std::filesystem::path& path, std::optional<double> resolution_m, const Warn& warn);
 

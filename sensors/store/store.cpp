@@ -59,6 +59,16 @@ std::int64_t add_map(Database& database, const std::string& name, const std::str
 
 }  // namespace
 
+PrimitiveTable::PrimitiveTable(Database& database, std::int64_t map_id)
+    : insert_(database.prepare("INSERT INTO primitive (id, map_id, kind, x, y) VALUES (?, ?, ?, ?, ?)")),
+      map_id_(map_id),
+      last_id_(std::get<std::int64_t>(database.execute("SELECT coalesce(max(id), 0) FROM primitive").rows[0][0])) {}
+
+std::int64_t PrimitiveTable::add(std::string_view kind, cv::Point2d position) {
+  insert_.with(++last_id_, map_id_, kind, position.x, position.y).finish();
+  return last_id_;
+}
+
 std::int64_t store_grid(Database& database, const std::string& name, const std::string& source,
                         const OccupancyGrid& grid) {
   const FloorPlan plan = make_floor_plan(grid);
@@ -67,18 +77,14 @@ std::int64_t store_grid(Database& database, const std::string& name, const std::
   const std::int64_t map_id = add_map(database, name, source, grid);
 
   const auto to_map = [&](cv::Point2f cell) { return grid.to_map(plan.to_grid(cell)); };
-  const auto base = std::get<std::int64_t>(database.execute("SELECT coalesce(max(id), 0) FROM primitive").rows[0][0]);
-  std::int64_t id = base;
-  Statement primitive = database.prepare("INSERT INTO primitive (id, map_id, kind, x, y) VALUES (?, ?, ?, ?, ?)");
-  const auto add_primitive = [&](std::string_view kind, cv::Point2d position) {
-    primitive.with(++id, map_id, kind, position.x, position.y).finish();
-  };
+  PrimitiveTable primitives(database, map_id);
+  const std::int64_t base = primitives.last_id();
 
   FeatureTable regions(database, "region", "id, map_id, runs");
   const std::vector<Features> of_region = region_features(grid, plan, graph);
   const std::vector<Blob> footprints = region_footprints(grid, plan, graph);
   for (size_t label = 1; label < graph.regions.size(); ++label) {
-    add_primitive("region", to_map(graph.regions[label].spot));
+    const std::int64_t id = primitives.add("region", to_map(graph.regions[label].spot));
     regions.insert(of_region[label], id, map_id, footprints[label]);
   }
 
@@ -90,7 +96,7 @@ std::int64_t store_grid(Database& database, const std::string& name, const std::
     const Cut& cut = graph.passages[i].cut;
     const PassageFeatures& features = of_passage[i];
     const cv::Point2d along = to_map(cut.to) - to_map(cut.from);
-    add_primitive("passage", to_map(cut.middle()));
+    const std::int64_t id = primitives.add("passage", to_map(cut.middle()));
     passages.insert(features.own, id, map_id, base + features.regions[0], base + features.regions[1],
                     std::atan2(along.y, along.x));
     for (const int end : {0, 1}) {

@@ -4,7 +4,9 @@
 namespace rsmap::command {
 
 Subcommand map_subcommand() {
-  return {.name = "map", .summary = "Turn an occupancy grid into a map of rooms, hallways and doors", .main = run_map};
+  return {.name = "map",
+          .summary = "Turn a grid, laser log or bag into a map of rooms, hallways and doors",
+          .main = run_map};
 }
 
 }  // namespace rsmap::command

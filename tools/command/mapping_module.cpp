@@ -4,6 +4,8 @@
 
 #include <rsmap/error.hpp>
 
+#include "../../sensors/formats.hpp"
+
 namespace rsmap::command {
 namespace {
 
@@ -26,6 +28,6 @@ Result read_sensor_file(Database& database, const Import& request) {
 
 int run_map(int argc, char** argv) { return entry_point<int(int, char**)>("rsmap_map_main")(argc, argv); }
 
-Reader lazy_sensor_reader() { return {{".yaml", ".yml", ".png", ".pgm"}, {"resolution", "replace"}, read_sensor_file}; }
+Reader lazy_sensor_reader() { return sensors::describe_reader(read_sensor_file); }
 
 }  // namespace rsmap::command

@@ -6,9 +6,9 @@
 #include <rsmap/sensors.hpp>
 #include <set>
 
-#include "grid/read.hpp"
 #include "pending_image.hpp"
 #include "picture.hpp"
+#include "sensor_file.hpp"
 #include "store/schema.hpp"
 #include "store/store.hpp"
 
@@ -19,8 +19,9 @@ namespace fs = std::filesystem;
 
 void warn(const std::string& message) { fmt::print(stderr, "warning: {}\n", message); }
 
-void refuse_overwriting(const Request& request, const fs::path& image) {
-  std::set<fs::path> used{fs::weakly_canonical(request.input), fs::weakly_canonical(image)};
+void refuse_overwriting(const Request& request, const std::vector<fs::path>& inputs) {
+  std::set<fs::path> used;
+  for (const fs::path& input : inputs) used.insert(fs::weakly_canonical(input));
   if (!request.model.empty()) used.insert(fs::weakly_canonical(request.model));
   for (const std::string& output : {request.database, request.picture, request.labels}) {
     if (!output.empty() && !used.insert(fs::weakly_canonical(fs::absolute(output))).second) {
@@ -30,10 +31,10 @@ void refuse_overwriting(const Request& request, const fs::path& image) {
 }
 
 /// One that no map has, since replacing a map loses its edits.
-std::string default_name(Database& database, const fs::path& source) {
+std::string default_name(Database& database, const std::string& stem) {
   Statement taken = database.prepare("SELECT 1 FROM map WHERE name = ?");
-  std::string name = source.stem().string();
-  for (int copy = 2; taken.with(name).step(); ++copy) name = fmt::format("{}-{}", source.stem().string(), copy);
+  std::string name = stem;
+  for (int copy = 2; taken.with(name).step(); ++copy) name = fmt::format("{}-{}", stem, copy);
   return name;
 }
 
@@ -55,15 +56,17 @@ std::string summary(Database& database, std::int64_t map_id) {
   return counts.is_null(0) ? "no places" : counts.text(0);
 }
 
-void map_into_database(const Request& request, const sensors::OccupancyGrid& grid) {
+void map_into_database(const Request& request, const sensors::Recording& recording) {
+  const sensors::OccupancyGrid& grid = recording.grid;
   Database database(request.database);
   database.on_warning(warn);
   // Closing the database before COMMIT rolls everything back.
   database.execute("BEGIN IMMEDIATE");
   sensors::create_schema(database);
   const fs::path source = fs::canonical(request.input);
-  const std::string name = request.name.empty() ? default_name(database, source) : request.name;
-  const std::int64_t map_id = sensors::store_grid(database, name, source.string(), grid);
+  const std::string name =
+      request.name.empty() ? default_name(database, sensors::map_name_for(request.input)) : request.name;
+  const std::int64_t map_id = sensors::store_recording(database, name, source.string(), recording);
   find_places(database, map_id, request.model);
 
   std::list<PendingImage> images;
@@ -82,11 +85,12 @@ void map_into_database(const Request& request, const sensors::OccupancyGrid& gri
 
 void run_map_command(const Request& request) {
   if (request.database.empty()) throw WrongCall("-o needs the path of a database");
-  const sensors::GridFile file = sensors::read_grid(request.input, request.resolution_m, warn);
-  refuse_overwriting(request, file.image);
+  const sensors::Recording recording =
+      sensors::read_sensor_file(request.input, {request.resolution_m, request.topic}, warn);
+  refuse_overwriting(request, recording.files);
   const bool existed = fs::exists(fs::symlink_status(request.database));
   try {
-    map_into_database(request, file.grid);
+    map_into_database(request, recording);
   } catch (...) {
     // After the rollback a new database is empty, unless another run has filled it meanwhile.
     std::error_code ignored;

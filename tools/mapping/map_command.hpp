@@ -11,6 +11,7 @@ struct Request {
   std::string input;
   std::string database;
   std::optional<double> resolution_m;
+  std::string topic;
   std::string name;
   std::string model;
   std::string picture;

@@ -1,5 +1,6 @@
 #include <opencv2/imgproc.hpp>
 
+#include "scans/beam_tally.hpp"
 #include "voronoi/raster.hpp"
 #include "world.hpp"
 
@@ -46,34 +47,6 @@ float trace(const World& world, cv::Point2f from, cv::Point2f along, float reach
   return reach;
 }
 
-/// Counts, for each cell, the beams that ended in it and the beams that went through.
-class Tally {
- public:
-  explicit Tally(cv::Size size) : hits_(size, 0), passes_(size, 0) {}
-
-  void add(cv::Point2f from, cv::Point2f along, float range, bool hit) {
-    const cv::Rect image({}, hits_.size());
-    for (int step = 0; step < range - 1; ++step) {
-      const cv::Point cell = from + step * along;
-      if (!image.contains(cell)) return;
-      ++passes_(cell);
-    }
-    const cv::Point end = from + range * along;
-    if (hit && image.contains(end)) ++hits_(end);
-  }
-
-  [[nodiscard]] cv::Mat1b cells(float occupied_share, int passes_needed) const {
-    cv::Mat1b cells(hits_.size(), sensors::unknown_cell);
-    cells.setTo(sensors::free_cell, passes_ >= passes_needed);
-    cells.setTo(sensors::occupied_cell, hits_ > (hits_ + passes_) * occupied_share);
-    return cells;
-  }
-
- private:
-  cv::Mat1f hits_;
-  cv::Mat1f passes_;
-};
-
 }  // namespace
 
 cv::Mat1b scan(const World& world, double resolution_m, Random& random) {
@@ -88,7 +61,7 @@ cv::Mat1b scan(const World& world, double resolution_m, Random& random) {
   const float stray = random.chance(0.3F) ? 0.0003F : 0;
   const float beam_step = random.between(0.006F, 0.016F);
 
-  Tally tally(world.size_at(resolution_m));
+  sensors::BeamTally tally(world.size_at(resolution_m));
   const auto scale = static_cast<float>(World::pixel_m / resolution_m);
   for (const cv::Point2f& pose : choose_poses(world, random)) {
     const cv::Point2f believed = pose + cv::Point2f{random.noise(position_noise), random.noise(position_noise)};

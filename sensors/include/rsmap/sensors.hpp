@@ -4,9 +4,9 @@
 
 namespace rsmap {
 
-/// Makes IMPORT read occupancy grids: ROS map_server YAML, and PNG or PGM with the option `resolution`.
-/// It creates the schema if need be, and replaces any map of the same name.
-Reader grid_reader();
+/// Makes IMPORT read occupancy grids, CARMEN logs and ROS bags, with the options `resolution`, `topic` and `replace`.
+/// It creates the schema if need be.
+Reader sensor_reader();
 
 /// Fills in the places and connectors of an imported map, all or nothing, as `rsmap map` does: by the shipped model, as
 /// changed by the query file at `model_path`, if one is given.

@@ -1,0 +1,174 @@
+#include "logs/messages.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "logs/bytes.hpp"
+#include "logs/unpack.hpp"
+
+namespace rsmap::sensors {
+namespace {
+
+/// Reads a message's fields in turn. ROS 1 packs them; CDR aligns them, and may be big-endian.
+class MessageFields {
+ public:
+  explicit MessageFields(const RosMessage& message)
+      : is_ros1_(message.encoding == "ros1"),
+        recorded_ns_(message.recorded_ns),
+        bytes_(is_ros1_ ? message.bytes : unpack_message(message.bytes, unpacked_)) {
+    if (is_ros1_) return;
+    if (message.encoding != "cdr") {
+      throw Error(fmt::format("the encoding '{:.20}' is not supported; ros1 and cdr are", message.encoding));
+    }
+    const std::string_view header = bytes_.take(4);
+    const int kind = header[1] & ~1;
+    constexpr int plain_cdr2 = 6;
+    if (header[0] != 0 || (kind != 0 && kind != plain_cdr2)) throw Error("the message is not in plain CDR");
+    big_endian_ = (header[1] & 1) == 0;
+    alignment_ = kind == plain_cdr2 ? 4 : 8;
+    size_ = bytes_.rest().size();
+  }
+
+  template <class Number>
+  Number number() {
+    bytes_.take((bytes_.rest().size() - size_) % std::min(sizeof(Number), alignment_));
+    auto bytes = take_number<std::array<char, sizeof(Number)>>(bytes_);
+    if (big_endian_) std::ranges::reverse(bytes);
+    return std::bit_cast<Number>(bytes);
+  }
+
+  /// The length of an array, which must fit in the rest of the message.
+  size_t count(size_t item_size) {
+    const size_t items = number<std::uint32_t>();
+    if (items * item_size > bytes_.rest().size()) {
+      throw Error(fmt::format("the message is damaged: an array of {} items runs past its end", items));
+    }
+    return items;
+  }
+
+  /// The length of an array of structures, before which the second version of CDR puts their size.
+  size_t structure_count() {
+    if (alignment_ == 4) number<std::uint32_t>();
+    return count(1);
+  }
+
+  std::string_view byte_array() { return bytes_.take(count(1)); }
+
+  /// To tf, "/map" is "map".
+  std::string frame() {
+    std::string_view name = byte_array();
+    if (name.starts_with('/')) name.remove_prefix(1);
+    return std::string(name.substr(0, name.find('\0')));
+  }
+
+  std::int64_t time_ns() {
+    const std::int64_t seconds = number<std::uint32_t>();
+    return seconds * 1'000'000'000 + number<std::uint32_t>();
+  }
+
+  /// A header's time, which its frame follows.
+  std::int64_t stamp_ns() {
+    if (is_ros1_) number<std::uint32_t>();  // Its sequence number.
+    const std::int64_t stamp = time_ns();
+    return stamp != 0 ? stamp : std::max<std::int64_t>(recorded_ns_, 0);
+  }
+
+  void read_pose(StampedPose& pose) {
+    for (double& coordinate : pose.position.val) coordinate = number<double>();
+    for (double* part : {&pose.rotation.x, &pose.rotation.y, &pose.rotation.z, &pose.rotation.w}) {
+      *part = number<double>();
+    }
+  }
+
+  /// A TransformStamped, or the start of an Odometry.
+  StampedPose stamped_pose() {
+    StampedPose pose{stamp_ns(), frame(), frame()};
+    read_pose(pose);
+    return pose;
+  }
+
+ private:
+  bool is_ros1_;
+  std::int64_t recorded_ns_;
+  std::string unpacked_;
+  Bytes bytes_;
+  bool big_endian_ = false;
+  size_t alignment_ = 1;
+  size_t size_ = 0;
+};
+
+/// With the thresholds of ROS's map savers.
+uchar cell_of_percentage(signed char percentage) {
+  if (percentage < 0 || percentage > 100) return unknown_cell;
+  if (percentage >= 65) return occupied_cell;
+  if (percentage > 50) return faint_cell;
+  return percentage <= 25 ? free_cell : unknown_cell;
+}
+
+}  // namespace
+
+Scan decode_laser_scan(const RosMessage& message) {
+  MessageFields fields(message);
+  Scan scan{fields.stamp_ns(), fields.frame()};
+  scan.first_angle = fields.number<float>();
+  fields.number<float>();  // angle_max
+  scan.angle_step = fields.number<float>();
+  fields.number<float>();  // time_increment
+  fields.number<float>();  // scan_time
+  const auto least_m = fields.number<float>();
+  const auto most_m = fields.number<float>();
+  scan.ranges_m.resize(fields.count(sizeof(float)));
+  for (float& range : scan.ranges_m) range = fields.number<float>();
+  if (!std::isfinite(scan.first_angle + scan.angle_step) || (scan.angle_step == 0 && scan.beams() > 1)) {
+    throw Error(fmt::format("a scan has angle_min {} and angle_increment {}", scan.first_angle, scan.angle_step));
+  }
+  // Many drivers report a miss as range_max itself.
+  scan.keep_ranges(std::max(0.0F, std::nextafter(least_m, 0.0F)), std::min(laser_reach_m, most_m));
+  return scan;
+}
+
+StampedGrid decode_occupancy_grid(const RosMessage& message) {
+  MessageFields fields(message);
+  fields.stamp_ns();
+  StampedGrid stamped{fields.frame()};
+  OccupancyGrid& grid = stamped.grid;
+  fields.time_ns();  // map_load_time
+  // The float nearest to 0.05 means 0.05.
+  grid.resolution_m = std::round(fields.number<float>() * 1e7) / 1e7;
+  const std::uint64_t width = fields.number<std::uint32_t>();
+  const std::uint64_t height = fields.number<std::uint32_t>();
+  StampedPose origin{};
+  fields.read_pose(origin);
+  const cv::Quatd& turn = origin.rotation;
+  grid.origin_m = {origin.position[0], origin.position[1]};
+  grid.origin_yaw = std::atan2(2 * turn.w * turn.z, turn.w * turn.w - turn.z * turn.z);
+  if (!std::isfinite(cv::norm(grid.origin_m) + grid.origin_yaw)) throw Error("a grid's origin is not a number");
+
+  const std::string_view data = fields.byte_array();
+  if (data.size() != width * height) {
+    throw Error(fmt::format("a grid of {} by {} cells has {} of them", width, height, data.size()));
+  }
+  if (data.empty()) return stamped;
+  grid.cells.create(static_cast<int>(height), static_cast<int>(width));
+  for (int row = 0; row < grid.cells.rows; ++row) {
+    std::ranges::transform(data.substr(row * width, width), grid.cells[grid.cells.rows - 1 - row], cell_of_percentage);
+  }
+  return stamped;
+}
+
+StampedPose decode_odometry(const RosMessage& message) {
+  StampedPose pose = MessageFields(message).stamped_pose();
+  if (pose.parent.empty()) pose.parent = "odom";
+  if (pose.child.empty()) pose.child = "base_link";
+  return pose;
+}
+
+std::vector<StampedPose> decode_transforms(const RosMessage& message) {
+  MessageFields fields(message);
+  std::vector<StampedPose> poses;
+  for (size_t left = fields.structure_count(); left > 0; --left) poses.push_back(fields.stamped_pose());
+  return poses;
+}
+
+}  // namespace rsmap::sensors

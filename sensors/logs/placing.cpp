@@ -1,0 +1,109 @@
+#include "logs/placing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <rsmap/error.hpp>
+
+#include "logs/frames.hpp"
+
+namespace rsmap::sensors {
+namespace {
+
+/// The cosine of 15 degrees. A laser that tilts more sees the floor or the ceiling.
+constexpr double level_enough = 0.966;
+
+using PoseTopic = std::pair<const std::string, std::vector<StampedPose>>;
+
+/// Two robots in one bag use the same frame names, so topics in the laser's namespace hide the others.
+std::vector<const PoseTopic*> topics_for(const std::string& laser,
+                                         const std::map<std::string, std::vector<StampedPose>>& topics) {
+  std::vector<const PoseTopic*> own;
+  std::vector<const PoseTopic*> others;
+  for (const PoseTopic& topic : topics) {
+    if (topic.second.empty()) continue;
+    (laser.starts_with(topic.first.substr(0, topic.first.rfind('/') + 1)) ? own : others).push_back(&topic);
+  }
+  return own.empty() ? others : own;
+}
+
+/// tf, completed by odometry where tf does not follow the laser.
+FrameGraph frames_for(const std::string& topic, const std::string& laser, const BagPoses& poses, const Warn& warn) {
+  FrameGraph graph;
+  for (const PoseTopic* tf : topics_for(topic, poses.transforms)) graph.add(tf->second, tf->first.ends_with("static"));
+  graph.sort();
+  const std::vector<const PoseTopic*> odometry = topics_for(topic, poses.odometry);
+  if (odometry.empty()) return graph;
+
+  const auto routes = graph.routes_from(laser);
+  if (routes.at(fixed_frame(routes)).moves_in()) return graph;
+  const auto joined =
+      std::ranges::find_if(odometry, [&](const PoseTopic* one) { return routes.contains(one->second[0].child); });
+  const std::vector<StampedPose>& track = (joined == odometry.end() ? odometry[0] : *joined)->second;
+  if (!routes.contains(track[0].parent)) graph.add(track, false);
+  if (joined == odometry.end()) {
+    warn(fmt::format("tf does not say where '{}' is mounted, so it is taken to lie at '{}'", laser, track[0].child));
+    graph.add({{0, track[0].child, laser, {}, {1, 0, 0, 0}}}, true);
+  }
+  graph.sort();
+  return graph;
+}
+
+/// Returns false if the laser is too far from level.
+bool lay_flat(Scan& scan, const cv::Affine3d& pose) {
+  const cv::Matx44d& matrix = pose.matrix;
+  scan.position = {matrix(0, 3), matrix(1, 3)};
+  scan.yaw = std::atan2(matrix(1, 0), matrix(0, 0));
+  if (matrix(2, 2) < 0) {  // Upside down, it sweeps the other way.
+    scan.first_angle = -scan.first_angle;
+    scan.angle_step = -scan.angle_step;
+  }
+  return std::abs(matrix(2, 2)) >= level_enough;
+}
+
+void warn_of_doubtful_poses(const FrameRoute& route, const std::string& topic, const Warn& warn) {
+  const std::optional<std::string> measured_in = route.moves_in();
+  if (!measured_in) {
+    warn(fmt::format("no tf or odometry moves the laser of {}, so it is taken to stand still", topic));
+  } else if (measured_in->find("odom") != std::string::npos) {
+    warn(fmt::format("the poses of {} are only odometry (frame '{}'), which drifts; for a true map, run SLAM first",
+                     topic, *measured_in));
+  }
+}
+
+}  // namespace
+
+void place_scans(std::vector<Scan>& scans, const std::string& topic, const BagPoses& poses, std::string& frame,
+                 const Warn& warn) {
+  // Some drivers publish several lasers on one topic.
+  std::map<std::string, FrameGraph> graphs;
+  std::map<std::string, FrameRoute> route_of;
+  for (const Scan& scan : scans) {
+    if (route_of.contains(scan.frame)) continue;
+    const auto routes = (graphs[scan.frame] = frames_for(topic, scan.frame, poses, warn)).routes_from(scan.frame);
+    if (frame.empty()) frame = fixed_frame(routes);
+    if (!routes.contains(frame)) {
+      throw Error(fmt::format("no tf joins '{}', the frame of {}, to '{}'", scan.frame, topic, frame));
+    }
+    warn_of_doubtful_poses(route_of[scan.frame] = routes.at(frame), topic, warn);
+  }
+
+  std::vector<Scan> placed;
+  size_t untimely = 0;
+  for (Scan& scan : scans) {
+    const std::optional<cv::Affine3d> pose = route_of[scan.frame].at(scan.time_ns.value_or(0));
+    if (!pose) ++untimely;
+    if (pose && lay_flat(scan, *pose)) placed.push_back(std::move(scan));
+  }
+  const auto report = [&](size_t count, std::string_view cause) {
+    if (count == 0) return;
+    const std::string text = fmt::format("{} of the {} scans of {} {}", count, scans.size(), topic, cause);
+    if (placed.empty()) throw Error(text);
+    warn(text + ", and are left out");
+  };
+  report(scans.size() - placed.size() - untimely, "tilt by more than 15 degrees");
+  report(untimely, fmt::format("have no pose in '{}' at their time", frame));
+  scans = std::move(placed);
+}
+
+}  // namespace rsmap::sensors

@@ -1,0 +1,66 @@
+#include "sensor_file.hpp"
+
+#include <fmt/format.h>
+
+#include "formats.hpp"
+#include "logs/containers.hpp"
+#include "scans/beam_tally.hpp"
+#include "store/scans.hpp"
+#include "store/store.hpp"
+
+namespace rsmap::sensors {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double default_resolution_m = 0.05;
+
+Format format_of(const fs::path& path) {
+  if (!fs::is_regular_file(path) && !fs::is_directory(path)) {
+    throw Error(fmt::format("there is no file {}", path.string()));
+  }
+  const Extension* extension = extension_of(path);
+  if (extension) return extension->format == Format::yaml && is_bag_metadata(path) ? Format::folder : extension->format;
+  std::vector<std::string> known = describe_reader({}).extensions;
+  std::erase(known, "/");
+  throw Error(fmt::format("cannot read {}: a map comes from a bag's folder, or a file that ends in {}", path.string(),
+                          fmt::join(known, ", ")));
+}
+
+}  // namespace
+
+Recording read_sensor_file(const fs::path& path, const SensorOptions& options, const Warn& warn) {
+  const Format format = format_of(path);
+  if (format == Format::yaml || format == Format::image) {
+    if (!options.topic.empty()) throw Error(fmt::format("{} is a grid, and has no topics", path.string()));
+    const GridFile file = read_grid(path, options.resolution_m, warn);
+    return {.grid = file.grid, .files = {path, file.image}};
+  }
+  Recording recording = (format == Format::carmen ? read_carmen_log : read_bag)(path, options.topic, warn);
+  OccupancyGrid& grid = recording.grid;
+  if (grid.cells.empty()) grid.resolution_m = options.resolution_m.value_or(default_resolution_m);
+  settle_resolution(grid, path, options.resolution_m, warn);
+  try {
+    if (grid.cells.empty()) grid = grid_of_scans(recording.scans, grid.resolution_m);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", path.string(), error.what()));
+  }
+  return recording;
+}
+
+std::string map_name_for(const fs::path& path) {
+  const fs::path whole = fs::weakly_canonical(fs::absolute(path));
+  if (format_of(path) == Format::folder) return (fs::is_directory(whole) ? whole : whole.parent_path()).filename();
+  const std::string name = path.filename();
+  return name.substr(0, name.size() - extension_of(path)->text.size());
+}
+
+std::int64_t store_recording(Database& database, const std::string& name, const std::string& source,
+                             const Recording& recording) {
+  const std::int64_t map_id = store_grid(database, name, source, recording.grid);
+  database.prepare("UPDATE map SET frame = ? WHERE id = ?").with(recording.frame, map_id).finish();
+  if (!recording.scans.empty()) store_scans(database, map_id, recording);
+  return map_id;
+}
+
+}  // namespace rsmap::sensors
