@@ -36,9 +36,10 @@ std::string condition_sql(const Condition& condition) {
 }  // namespace
 
 Rule simplified(Rule rule) {
-  std::sort(rule.begin(), rule.end(), [](const Condition& a, const Condition& b) {
-    return std::tie(a.operand, a.constant, a.accepts) < std::tie(b.operand, b.constant, b.accepts);
-  });
+  const auto key = [](const Condition& own) {
+    return std::tie(own.operand.name, own.operand.from_data, own.operand.text, own.constant, own.accepts);
+  };
+  std::sort(rule.begin(), rule.end(), [&](const Condition& a, const Condition& b) { return key(a) < key(b); });
   for (auto condition = rule.begin(); condition != rule.end();) {
     const auto makes_idle = [&](const Condition& other) { return &other != &*condition && implies(other, *condition); };
     condition = std::any_of(rule.begin(), rule.end(), makes_idle) ? rule.erase(condition) : condition + 1;

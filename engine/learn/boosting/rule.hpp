@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,7 +16,7 @@ struct Operand {
   /// If given, the operand is 1 where the item is this text, and 0 where it is another.
   std::optional<std::string> text;
 
-  auto operator<=>(const Operand&) const = default;
+  bool operator==(const Operand&) const = default;
 };
 
 /// How an operand can stand to a constant, as bits.
