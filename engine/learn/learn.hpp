@@ -6,7 +6,7 @@
 namespace rsmap {
 
 struct LearnOptions : FitOptions {
-  /// By default the likelihood if it can be had exactly, and otherwise the pseudolikelihood.
+  /// By default the likelihood if it can be had exactly, and otherwise the pseudolikelihood, tempered if need be.
   std::optional<Criterion> criterion;
   /// The price of the unknown cells' entropy.
   double entropy = 0;
@@ -18,6 +18,8 @@ struct Learned {
   Criterion criterion;
   /// Its point holds the weights, in the user's units.
   Minimum minimum;
+  /// Whether its weights are only part of the way to the minimum; see Tempering.
+  bool is_tempered = false;
 };
 
 /// Throws Contradiction if no world agrees with the evidence, and RealFailure if it finds no weights to start from.

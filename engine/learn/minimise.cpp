@@ -36,6 +36,7 @@ class Minimiser {
 
   Minimum run() {
     evaluate(here_);
+    first_value_ = here_.value();
     const Ending ending = descend();
     return {std::move(here_.point), here_.height.is_partial ? NAN : here_.value(), iterations(), ending};
   }
@@ -120,6 +121,8 @@ class Minimiser {
     evaluate(trial_);
     if (!std::isfinite(trial_.value())) return -HUGE_VAL;
     if (!goes_by_slopes(here_) && !goes_by_slopes(trial_)) return here_.value() - trial_.value();
+    // Even rough values show a step that has lost all that was gained.
+    if (!trial_.height.is_partial && iterations() > 0 && trial_.value() > first_value_ + negligible()) return here_.value() - trial_.value();
     return here_.penalty - trial_.penalty + sum_of_coordinates(size_, [&](size_t i) {
              return (here_.point[i] - trial_.point[i]) * (here_.gradient[i] + trial_.gradient[i]) / 2;
            });
@@ -167,6 +170,7 @@ class Minimiser {
   /// In all, after each iteration.
   std::vector<double> gains_{0};
   bool distrusts_values_ = false;
+  double first_value_ = 0;
 };
 
 }  // namespace

@@ -71,8 +71,10 @@ class StageLearning {
       learned = request_.boosting ? boost(unrolled, cells.evidence(), learning_, *request_.boosting)
                                   : learn(unrolled.network, cells.evidence(), learning_);
     });
-    return store(model, unrolled.network, request_.boosting ? "boosting" : describe(learned.criterion),
-                 learned.minimum);
+    return store(
+        model, unrolled.network,
+        request_.boosting ? "boosting" : (learned.is_tempered ? "tempered " : "") + describe(learned.criterion),
+        learned.minimum);
   }
 
   std::vector<Value> learn_later(const ModelPlan& model, const Outline& outline) {
