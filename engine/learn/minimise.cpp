@@ -37,8 +37,12 @@ class Minimiser {
   Minimum run() {
     evaluate(here_);
     first_value_ = here_.value();
-    const Ending ending = descend();
-    return {std::move(here_.point), here_.height.is_partial ? NAN : here_.value(), iterations(), ending};
+    Ending ending = descend();
+    if (ending == Ending::stalled && here_.height.quality != Height::Quality::exact && !here_.height.is_partial()) {
+      creep();
+      if (iterations() == descent_.iterations) ending = Ending::iteration_limit;
+    }
+    return {std::move(here_.point), here_.height.is_partial() ? NAN : here_.value(), iterations(), ending};
   }
 
  private:
@@ -61,11 +65,7 @@ class Minimiser {
       blind_steps = steepness < least_steepness || !goes_by_slopes(here_) ? 0 : blind_steps + 1;
       least_steepness = std::min(least_steepness, steepness);
       if (blind_steps > patience) return Ending::stalled;
-      descent_.control.proceed([&] {
-        return fmt::format("learning: iteration {}, objective {}{:.7g}", iterations(),
-                           here_.height.is_partial ? "down by " : "",
-                           here_.height.is_partial ? gains_.back() : here_.value());
-      });
+      report();
 
       const double promise = find_direction();
       if (promise > 0 && search_line(promise)) continue;
@@ -79,13 +79,58 @@ class Minimiser {
     }
   }
 
+  /// Rprop. Where belief propagation jumps between fixed points, so does the gradient, and no line leads down. Each
+  /// coordinate then takes its own steps, which grow while its slope keeps its sign and shrink when it turns.
+  /// They circle round the jump, so the answer is their average, with more say for the later ones.
+  void creep() {
+    constexpr double first_step = 0.02;
+    constexpr double longest_step = 0.05;
+    constexpr double settled_step = 1e-3;
+    constexpr int most_rounds = 120;
+    const int last = iterations() + std::min(most_rounds, descent_.iterations - iterations());
+    std::vector<double> steps(size_, first_step);
+    std::vector<double> average = here_.point;
+    std::fill(direction_.begin(), direction_.end(), 0);
+    for (int round = 1; iterations() < last; ++round) {
+      find_slope();
+      report();
+      const double squares = sum_of_coordinates(size_, [&](size_t i) {
+        const double agreement = -slope()[i] * direction_[i];
+        steps[i] = std::min(longest_step, steps[i] * (agreement > 0 ? 1.2 : agreement < 0 ? 0.5 : 1));
+        direction_[i] = agreement < 0 || slope()[i] == 0 ? 0 : std::copysign(steps[i], -slope()[i]);
+        return slope()[i] == 0 ? 0 : steps[i] * steps[i];
+      });
+      if (squares < settled_step * settled_step * static_cast<double>(size_)) return;
+      const double gain = try_step(1);
+      if (!std::isfinite(gain)) return;
+      std::swap(here_, trial_);
+      gains_.push_back(gains_.back() + gain);
+      const double say = 3.0 / (round + 2);
+      for_each_coordinate(size_, [&](size_t i) { average[i] = std::lerp(average[i], here_.point[i], say); });
+    }
+    // What an L1 term has set to 0 stays there.
+    for_each_coordinate(size_,
+                        [&](size_t i) { direction_[i] = here_.point[i] == 0 ? 0 : average[i] - here_.point[i]; });
+    if (std::isfinite(try_step(1))) std::swap(here_, trial_);
+  }
+
+  void report() const {
+    descent_.control.proceed([&] {
+      return fmt::format("learning: iteration {}, objective {}{:.7g}", iterations(),
+                         here_.height.is_partial() ? "down by " : "",
+                         here_.height.is_partial() ? gains_.back() : here_.value());
+    });
+  }
+
   void evaluate(Place& place) const {
     place.height = function_(place.point, place.gradient);
     place.penalty =
         sum_of_coordinates(descent_.l1.size(), [&](size_t i) { return descent_.l1[i] * std::abs(place.point[i]); });
   }
 
-  [[nodiscard]] bool goes_by_slopes(const Place& place) const { return distrusts_values_ || place.height.is_noisy; }
+  [[nodiscard]] bool goes_by_slopes(const Place& place) const {
+    return distrusts_values_ || place.height.quality >= Height::Quality::noisy;
+  }
 
   /// Returns its length. At a kink of the L1 term, the slope is that of the side that leads down, if one does.
   double find_slope() {
@@ -122,7 +167,8 @@ class Minimiser {
     if (!std::isfinite(trial_.value())) return -HUGE_VAL;
     if (!goes_by_slopes(here_) && !goes_by_slopes(trial_)) return here_.value() - trial_.value();
     // Even rough values show a step that has lost all that was gained.
-    if (!trial_.height.is_partial && iterations() > 0 && trial_.value() > first_value_ + negligible()) return here_.value() - trial_.value();
+    if (!trial_.height.is_partial() && iterations() > 0 && trial_.value() > first_value_ + negligible())
+      return here_.value() - trial_.value();
     return here_.penalty - trial_.penalty + sum_of_coordinates(size_, [&](size_t i) {
              return (here_.point[i] - trial_.point[i]) * (here_.gradient[i] + trial_.gradient[i]) / 2;
            });

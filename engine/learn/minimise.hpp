@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <span>
 #include <vector>
@@ -20,16 +21,17 @@ struct Minimum {
 };
 
 struct Height {
+  /// From best to worst. `noisy`: too rough to tell one step from the next. `partial`: a part is not known at all.
+  enum class Quality { exact, approximate, noisy, partial };
+
   /// Infinite where the function is not defined.
   double value = 0;
-  /// Whether it is too rough an estimate to tell one step from the next.
-  bool is_noisy = false;
-  /// Whether a part of it is not known at all. It is noisy then.
-  bool is_partial = false;
+  Quality quality = Quality::exact;
 
   void add(const Height& other, double factor) {
-    *this = {value + factor * other.value, is_noisy || other.is_noisy, is_partial || other.is_partial};
+    *this = {value + factor * other.value, std::max(quality, other.quality)};
   }
+  [[nodiscard]] bool is_partial() const { return quality == Quality::partial; }
 };
 
 /// Returns the value at a point, and sets the gradient there.

@@ -26,6 +26,14 @@ size_t choose_lane_count(const FactorGraph& graph) {
   return std::bit_floor(std::min(affordable, 1 + work / work_worth_a_thread));
 }
 
+Height::Quality quality_of(const Outcome& outcome) {
+  using Quality = Height::Quality;
+  return !outcome.log_z                        ? Quality::partial
+         : outcome.status >= Status::sampled   ? Quality::noisy
+         : outcome.status == Status::converged ? Quality::approximate
+                                               : Quality::exact;
+}
+
 }  // namespace
 
 PartitionFunction::PartitionFunction(const Network& network, const Conditioning& conditioning,
@@ -85,7 +93,7 @@ void PartitionFunction::solve(Lane& lane, const Tables& tables) {
     if (probabilities_.empty() && scratch.size() < count) scratch.resize(count);
     const std::span probabilities(probabilities_.empty() ? scratch.data() : &probabilities_[first], count);
     const Outcome outcome = solvers_[index].marginals(tables, probabilities, &expectations);
-    lane.log_z.add({outcome.log_z.value_or(0), !outcome.log_z || outcome.status >= Status::sampled, !outcome.log_z}, 1);
+    lane.log_z.add({outcome.log_z.value_or(0), quality_of(outcome)}, 1);
     if (probabilities_.empty()) expectations.add_unary(component.first, component.end, probabilities);
   }
   expectations.finish();

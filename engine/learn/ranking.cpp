@@ -68,7 +68,7 @@ Height Ranking::add_side(std::span<const Entry> entries, double sign, std::span<
   Height total{softmax(shares)};
   for (size_t index = 0; index < entries.size(); ++index) {
     const Entry& entry = entries[index];
-    total.is_noisy = total.is_noisy || entry.score.is_noisy;
+    total.quality = std::max(total.quality, entry.score.quality);
     shared_.for_each_weight(entry.contender, [&](size_t own, size_t shared) {
       gradient[shared] += sign * shares[index] * entry.gradient[own];
     });

@@ -63,7 +63,7 @@ TEST_CASE("gradients alone lead to the minimum where the values are noise") {
   const auto noisy = [&](std::span<const double> point, std::span<double> gradient) {
     gradient[0] = std::tanh(point[0] - 3);
     gradient[1] = 10 * (point[1] + 1);
-    return Height{static_cast<double>(random() % 100), true};
+    return Height{static_cast<double>(random() % 100), Height::Quality::noisy};
   };
   const Minimum minimum = run(noisy, {0, 0});
   CHECK(minimum.point[0] == doctest::Approx(3));
