@@ -4,8 +4,8 @@
 --   2. Regions that surely belong together form parts, and `merging` joins parts by their shapes, in a few rounds.
 --   3. The parts become places, which `place_types` labels. Passages between them become connectors.
 --
--- Text is one indicator for each value, so format('%d', 4 * ln(x)) cuts x into bins and lets a template learn any
--- curve over it. Two values in one format() let it learn how they interact.
+-- The weights are learned by boosting, which finds thresholds on the items and their conjunctions. So an item needs no
+-- scaling, but a ratio or a difference that matters has to be written out.
 -- tools/train-indoor runs this file with the lines that begin "--train" switched on.
 
 CREATE OR REPLACE DOMAIN place_type AS ('room', 'hallway', 'outside');
@@ -46,118 +46,77 @@ CREATE OR REPLACE VARIABLE indoor_border.divides BOOLEAN;
 ------------------------------------------------------------------------------------------------------------------------
 -- 1. Doorways
 
--- From 0 for a clean plan to 3 for a crowded scan, in which a narrow gap is much less often a door.
+-- Narrow gaps to the square metre. In a crowded scan, such a gap is much less often a door.
 DROP VIEW IF EXISTS indoor_crowding;
 CREATE VIEW indoor_crowding AS
-  SELECT map_id, min(CAST(sqrt(70 * (SELECT count(*) FROM passage p WHERE p.map_id = r.map_id AND p.width_m < 0.65)
-                               / sum(r.area_m2)) AS INTEGER), 3) AS level
+  SELECT map_id,
+         (SELECT count(*) FROM passage p WHERE p.map_id = r.map_id AND p.width_m < 0.65) / sum(r.area_m2) AS crowding
   FROM region r GROUP BY map_id;
 
+-- Items that end in 1 and 2 belong to the passage's two sides, or to its two jambs.
 CREATE OR REPLACE TEMPLATE passage_shape AS
-  SELECT p.type, p.bypassed,
-         format('%d %d', p.narrowest, 5 * ln(p.width_m * 10 + 1)) AS width,
-         format('%d', min(10 * p.clearance_m / (p.width_m + 0.1), 5)) AS room_at_middle,
-         format('%d %d', 7 * sqrt(p.skew), 1.5 * ln(p.width_m * 2 + 1)) AS skew,
-         format('%d', 7 * sqrt(p.wall_skew)) AS wall_skew,
-         format('%d %d', 4 * p.clutter, p.width_m > 1.3) AS clutter,
-         format('%d %d', 8 * p.line_wall, p.wall_skew < 0.1) AS line_wall,
-         format('%d %d', 5 * sqrt(p.wall_on_cut), p.skew < 0.1) AS wall_on_cut,
-         format('%d', 4 * sqrt(p.unseen)) AS unseen,
-         format('%d', 3 * ln(p.detour_m + 1)) AS detour,
-         format('%d %d', c.level, 2.5 * ln(p.width_m * 4 + 1)) AS crowding
-  FROM passage p JOIN indoor_crowding c ON c.map_id = p.map_id;
+  SELECT p.type, p.bypassed, p.narrowest, p.width_m, p.skew, p.wall_skew, p.clutter, p.line_wall, p.wall_on_cut,
+         p.unseen, p.detour_m, c.crowding, p.clearance_m / (p.width_m + 0.1) AS room_at_middle,
 
-CREATE OR REPLACE TEMPLATE passage_sides AS
-  SELECT p.type,
-         format('%d %d', s.side, 2 * ln(s.basin_m2 + 1)) AS basin,
-         format('%d %d', s.side, min(5 * ln(2 * s.basin_clearance_m / (p.width_m + 0.1) + 0.3), 8)) AS widening,
-         format('%d %d', s.side, 3 * ln(s.depth_m + 1)) AS depth,
-         format('%d', min(4 * ln(s.near_breadth_m / (p.width_m + 0.1) + 0.5), 8)) AS near_breadth,
-         format('%d', min(4 * ln(s.mid_breadth_m / (p.width_m + 0.1) + 0.5), 8)) AS mid_breadth,
-         format('%d %d', 2 * ln(s.far_breadth_m + 1), 1.5 * ln(s.bare_depth_m + 1)) AS far_breadth,
-         format('%d', 4 * min(max(s.shoulder_m + 0.6, 0), 2)) AS shoulder,
-         format('%d', min(5 * s.clearance_m / (p.width_m + 0.1), 8)) AS clearance,
-         format('%d', 4 * ln(s.bare_breadth_m / (s.mid_breadth_m + 0.1) + 0.5)) AS furniture_beside,
-         format('%d %d', s.side, 2 * ln(s.view_m2 + 1)) AS view_area,
-         format('%d %d', s.side, 8 * sqrt(s.view_through)) AS view_through,
-         format('%d', 6 * sqrt(s.clutter)) AS clutter
-  FROM passage p JOIN passage_side s ON s.passage_id = p.id;
+         s.basin_m2 AS basin1, t.basin_m2 AS basin2, s.depth_m AS depth1, t.depth_m AS depth2,
+         s.basin_clearance_m / (p.width_m + 0.1) AS widening1, t.basin_clearance_m / (p.width_m + 0.1) AS widening2,
+         s.view_m2 AS view1, t.view_m2 AS view2, s.view_through AS through1, t.view_through AS through2,
+         min(s.near_breadth_m, t.near_breadth_m) / (p.width_m + 0.1) AS least_near_breadth,
+         max(s.near_breadth_m, t.near_breadth_m) / (p.width_m + 0.1) AS most_near_breadth,
+         min(s.mid_breadth_m, t.mid_breadth_m) / (p.width_m + 0.1) AS least_mid_breadth,
+         max(s.mid_breadth_m, t.mid_breadth_m) / (p.width_m + 0.1) AS most_mid_breadth,
+         min(s.far_breadth_m, t.far_breadth_m) AS least_far_breadth,
+         max(s.far_breadth_m, t.far_breadth_m) AS most_far_breadth,
+         min(s.shoulder_m, t.shoulder_m) AS least_shoulder, max(s.shoulder_m, t.shoulder_m) AS most_shoulder,
+         min(s.clearance_m, t.clearance_m) / (p.width_m + 0.1) AS least_clearance,
+         max(s.clearance_m, t.clearance_m) / (p.width_m + 0.1) AS most_clearance,
+         min(s.bare_depth_m, t.bare_depth_m) AS bare_depth, min(s.bare_breadth_m, t.bare_breadth_m) AS bare_breadth,
+         (s.bare_breadth_m + t.bare_breadth_m) / (s.mid_breadth_m + t.mid_breadth_m + 0.2) AS furniture_beside,
+         max(s.view_through, t.view_through) AS most_through, s.clutter + t.clutter AS clutter_around,
 
-CREATE OR REPLACE TEMPLATE passage_jambs AS
-  SELECT p.type,
-         format('%d %d', j.jamb, 5 * j.near_wall) AS near_wall,
-         format('%d %d %d', j.jamb, 3.9 * j.mid_wall, 2.9 * j.cross_wall_least) AS mid_wall,
-         format('%d %d', j.jamb, 7 * j.far_wall) AS far_wall,
-         format('%d %d', 2 * ln(4 * j.solid_m + 1), 1.5 * ln(5 * j.thickness_m + 1)) AS solid,
-         format('%d %d', 3.9 * j.cross_wall_least, 3.9 * j.cross_wall_most) AS cross_wall,
-         format('%d %d', j.jamb, 10 * j.near_floor) AS near_floor,
-         format('%d %d', j.jamb, 10 * j.far_floor) AS far_floor,
-         format('%d', 4 * j.seen) AS seen,
-         format('%d', 3 * ln(j.obstacle_m + 1)) AS obstacle
-  FROM passage p JOIN passage_jamb j ON j.passage_id = p.id;
+         j.near_wall AS near_wall1, k.near_wall AS near_wall2, j.mid_wall AS mid_wall1, k.mid_wall AS mid_wall2,
+         j.far_wall AS far_wall1, k.far_wall AS far_wall2, j.solid_m AS solid1, k.solid_m AS solid2,
+         j.thickness_m AS thickness1, k.thickness_m AS thickness2,
+         j.cross_wall_least AS least_cross1, k.cross_wall_least AS least_cross2,
+         j.cross_wall_most AS most_cross1, k.cross_wall_most AS most_cross2,
+         j.near_floor AS near_floor1, k.near_floor AS near_floor2, j.far_floor AS far_floor1, k.far_floor AS far_floor2,
+         min(j.seen, k.seen) AS seen, min(j.obstacle_m, k.obstacle_m) AS obstacle_m
+  FROM passage p JOIN indoor_crowding c ON c.map_id = p.map_id
+  JOIN passage_side s ON s.passage_id = p.id AND s.side = 1 JOIN passage_side t ON t.passage_id = p.id AND t.side = 2
+  JOIN passage_jamb j ON j.passage_id = p.id AND j.jamb = 1 JOIN passage_jamb k ON k.passage_id = p.id AND k.jamb = 2;
 
 CREATE OR REPLACE TEMPLATE region_shape AS
-  SELECT r.type,
-         format('%d', 2 * ln(r.area_m2 + 1)) AS area,
-         format('%d', 6 * ln(r.clearance_m + 1)) AS clearance,
-         format('%d', 6 * r.frontier_m / (r.wall_m + r.frontier_m + 0.01)) AS frontier,
-         format('%d %d', 6 * sqrt(r.clutter), r.area_m2 > 3) AS clutter,
-         format('%d', 8 * sqrt(r.unseen)) AS unseen,
-         format('%d', 2 * ln(r.view_m2 + 1)) AS view_area,
-         format('%d %d', 3 * ln(r.view_length_m + 1), 3 * ln(r.view_width_m + 1)) AS view_shape,
-         format('%d', 8 * r.view_walled) AS view_walled
+  SELECT r.type, r.area_m2, r.clearance_m, r.clutter, r.unseen, r.view_m2, r.view_length_m, r.view_width_m,
+         r.view_walled, r.view_length_m / (r.view_width_m + 0.1) AS view_elongation,
+         r.frontier_m / (r.wall_m + r.frontier_m + 0.01) AS frontier
   FROM region r;
 
 -- A hallway does not turn into a room without a door.
 CREATE OR REPLACE TEMPLATE either_side AS
-  SELECT p.type, a.type, b.type, ln(p.width_m + 0.1) AS width
+  SELECT p.type, a.type, b.type, p.width_m
   FROM passage p JOIN region a ON a.id = p.region1 JOIN region b ON b.id = p.region2;
 
-CREATE OR REPLACE MODEL doorways AS (passage_shape, passage_sides, passage_jambs, region_shape, either_side);
+CREATE OR REPLACE MODEL doorways AS (passage_shape, region_shape, either_side);
 
 ------------------------------------------------------------------------------------------------------------------------
 -- 2. Merging
 
 CREATE OR REPLACE TEMPLATE border_shape AS
-  SELECT e.divides,
-         ln((e.mean_p + 0.01) / (1.01 - e.mean_p)) AS mean_odds,
-         format('%d', 8 * e.mean_p) AS mean_p,
-         format('%d', 6 * e.least_p) AS least_p,
-         format('%d %d', 4 * e.most_p, min(e.passages, 3)) AS most_p,
-         format('%d', 6 * e.door_p) AS door_p,
-         format('%d %d', 4 * (1 + e.mean_p - e.rival_p), min(ln(a.area_m2 + 1), 2)) AS rival,
-         ln(0.01 + e.sight) AS sight,
-         format('%d %d', 7 * sqrt(min(e.sight, 1)), b.hallway > 0.5) AS sight_share,
-         format('%d', 5 * ln(e.open_m + 1)) AS open_length,
-         format('%d', min(8 * abs(ln((e.widest_m + 0.05) / m.usual_door_m)), 6)) AS unusual_width,
-         format('%d', 3 * ln(e.wall_m + 1)) AS wall_length,
-         format('%d', 8 * e.open_m / (e.open_m + e.wall_m + 0.01)) AS open_share,
-         format('%d', 14 * sqrt(e.open_m / (a.outline_m + a.exits_m + 0.1))) AS outline_share,
-         format('%d', min(6 * e.widest_m / (2 * a.clearance_m), 8)) AS narrowing1,
-         format('%d', min(6 * e.widest_m / (2 * b.clearance_m), 8)) AS narrowing2,
-         format('%d %d', 3 * ln(a.area_m2 + 1), e.passages > 0) AS area1,
-         format('%d %d', 1.5 * ln(b.area_m2 + 1), b.hallway > 0.5) AS area2,
-         format('%d', 8 * ln(a.breadth_m + 1)) AS breadth1,
-         format('%d', 10 * a.area_m2 / (a.length_m * a.breadth_m)) AS fill1,
-         format('%d %d', 10 * e.joint_fill, b.hallway > 0.5) AS joint_fill,
-         format('%d %d', 20 * min(max(e.joint_fill - b.area_m2 / (b.length_m * b.breadth_m) + 0.3, 0), 0.45),
-                         4 * a.area_m2 > b.area_m2) AS fill_gain,
-         format('%d %d', 3.9 * a.hallway, 3.9 * b.hallway) AS hallways,
-         format('%d %d', 2.9 * a.outside, 2.9 * b.outside) AS outsides,
-         format('%d %d %d', min(a.doors - e.door_p + 0.5, 2), min(b.doors - e.door_p + 0.5, 2),
-                            b.hallway > 0.5) AS other_doors,
-         format('%d %d %d %d', min(2.5 * e.entrances1, 2), min(2.5 * e.entrances2, 2), a.area_m2 > 5,
-                               a.hallway + b.hallway > 0.6) AS own_entrances,
+  SELECT e.divides, e.mean_p, e.least_p, e.most_p, e.door_p, e.passages, e.sight, e.open_m, e.wall_m, e.roughness,
+         e.joint_fill, e.entrances1, e.entrances2, c.crowding, e.mean_p - e.rival_p AS over_rival,
+         abs(ln((e.widest_m + 0.05) / m.usual_door_m)) AS unusual_width,
+         e.open_m / (e.open_m + e.wall_m + 0.01) AS open_share,
+         e.open_m / (a.outline_m + a.exits_m + 0.1) AS outline_share,
+         e.widest_m / (2 * a.clearance_m) AS narrowing1, e.widest_m / (2 * b.clearance_m) AS narrowing2,
+         a.area_m2 AS area1, b.area_m2 AS area2, a.breadth_m AS breadth1,
+         a.area_m2 / (a.length_m * a.breadth_m) AS fill1,
+         e.joint_fill - b.area_m2 / (b.length_m * b.breadth_m) AS fill_gain,
+         a.hallway AS hallway1, b.hallway AS hallway2, abs(a.hallway - b.hallway) AS hallway_gap,
+         a.outside AS outside1, b.outside AS outside2, abs(a.outside - b.outside) AS outside_gap,
+         a.doors - e.door_p AS other_doors1, b.doors - e.door_p AS other_doors2,
          min(e.entrances1, e.entrances2, 1) * min(a.area_m2 / 8, 1) * (1 - a.hallway) * (1 - b.hallway) AS two_rooms,
-         format('%d %d', 2 * ln(1 + 3 * e.roughness), 2 * ln(e.open_m + 1)) AS rough_open,
-         format('%d %d', 2 * ln(1 + 3 * e.roughness), min(1.5 * ln(a.area_m2 + 1), 4)) AS rough_area,
-         format('%d %d', c.level, min(2 * e.widest_m / min(a.clearance_m, b.clearance_m), 5)) AS crowded_narrowing,
-         format('%d %d', c.level, min(1.5 * ln(a.area_m2 + 1), 4)) AS crowded_area,
-         format('%d %d %d', c.level, a.doors - e.door_p > 0.5, a.area_m2 > 3) AS crowded_doors,
-         format('%d', 5 * a.frontier_m / (a.outline_m + 0.01)) AS frontier1,
-         format('%d', min(3 * ln(a.view_m2 / a.area_m2 + 0.5), 8)) AS view1,
-         format('%d', min(4 * ln(b.view_m2 / b.area_m2 + 1), 8)) AS view2,
-         format('%d %d', 4 * sqrt(a.clutter), 4 * sqrt(b.clutter)) AS clutter
+         a.frontier_m / (a.outline_m + 0.01) AS frontier1,
+         a.view_m2 / a.area_m2 AS view1, b.view_m2 / b.area_m2 AS view2, a.clutter AS clutter1, b.clutter AS clutter2
   FROM indoor_border e
   JOIN indoor_part a ON a.round = e.round AND a.id = e.part1
   JOIN indoor_part b ON b.round = e.round AND b.id = e.part2
@@ -171,17 +130,10 @@ CREATE OR REPLACE MODEL merging AS (border_shape);
 -- 3. Place types
 
 CREATE OR REPLACE TEMPLATE place_shape AS
-  SELECT p.type, s.hallway, s.outside,
-         format('%d', 2 * ln(s.area_m2 + 1)) AS area,
-         format('%d', 4 * ln(s.length_m / s.breadth_m)) AS elongation,
-         format('%d', 4 * ln(s.view_length_m / s.view_width_m + 0.5)) AS view_elongation,
-         format('%d', 4 * ln(s.view_width_m + 1)) AS view_width,
-         format('%d %d', 2.5 * ln(s.doors + 1), s.exits_m > 0) AS doors,
-         format('%d %d', min(2 * ln(s.doors - s.hallway_doors + 1), 4), s.hallway_doors > 0.5) AS doors_to_rooms,
-         format('%d', 12 * sqrt(s.doors / (s.outline_m + 1))) AS door_density,
-         format('%d', 6 * s.frontier_m / (s.outline_m + 0.01)) AS frontier,
-         format('%d', 8 * sqrt(s.clutter)) AS clutter,
-         format('%d', 6 * sqrt(s.unseen)) AS unseen
+  SELECT p.type, s.hallway, s.outside, s.area_m2, s.view_width_m, s.doors, s.hallway_doors, s.exits_m, s.clutter,
+         s.unseen, s.length_m / s.breadth_m AS elongation, s.view_length_m / s.view_width_m AS view_elongation,
+         s.doors - s.hallway_doors AS doors_to_rooms, s.doors / (s.outline_m + 1) AS door_density,
+         s.frontier_m / (s.outline_m + 0.01) AS frontier
   FROM place p JOIN indoor_part s ON s.place_id = p.id;
 
 CREATE OR REPLACE MODEL place_types AS (place_shape);
@@ -301,7 +253,7 @@ CREATE TEMP VIEW best_join AS
 --train INSERT INTO map_in_hand (map_id) SELECT DISTINCT map_id FROM annotation JOIN primitive ON id = primitive_id;
 --train UPDATE region SET type = a.type FROM annotation a WHERE primitive_id = id;
 --train UPDATE passage SET type = a.type FROM annotation a WHERE primitive_id = id;
---train LEARN doorways WITH (method = 'likelihood', prior_variance = 0.05, iterations = 100);
+--train LEARN doorways WITH (method = 'boosting', bins = 32, learning_rate = 0.4, penalty = 2, iterations = 100);
 --train UPDATE region SET type = NULL;
 --train UPDATE passage SET type = NULL;
 INFER doorways WHERE map_id IN (SELECT m.map_id FROM map_in_hand m);
@@ -332,7 +284,7 @@ INSERT INTO joining SELECT region1, region2 FROM passage_belief WHERE divides < 
 
 -- The surest joins go first, so that the doubtful ones are judged between nearly whole places.
 INSERT INTO new_round VALUES (1, 'connected');
---train LEARN merging WITH (prior_variance = 0.05, iterations = 80);
+--train LEARN merging WITH (method = 'boosting', bins = 32);
 INFER merging WHERE round = 1 HIDING (indoor_border.divides);
 INSERT INTO joining SELECT part1, part2 FROM best_join WHERE gain > 3;
 
@@ -341,13 +293,13 @@ INFER merging WHERE round = 2 HIDING (indoor_border.divides);
 INSERT INTO joining SELECT part1, part2 FROM best_join WHERE gain > 2;
 
 INSERT INTO new_round VALUES (3, 'connected');
---train LEARN merging WITH (prior_variance = 0.05, iterations = 80);
+--train LEARN merging WITH (method = 'boosting', bins = 32);
 INFER merging WHERE round = 3 HIDING (indoor_border.divides);
 INSERT INTO joining SELECT part1, part2 FROM best_join WHERE gain > 1.5;
 
 -- A scrap may surely belong to some neighbour without it being clear to which.
 INSERT INTO new_round VALUES (4, 'small');
---train LEARN absorbing WHERE round = 4 WITH (prior_variance = 0.05, iterations = 80);
+--train LEARN absorbing WHERE round = 4 WITH (method = 'boosting', bins = 32);
 INFER absorbing WHERE round = 4 HIDING (indoor_border.divides);
 INSERT INTO joining SELECT part1, part2 FROM best_join WHERE any_p > 0.45;
 INSERT INTO new_round VALUES (5, NULL);
@@ -370,7 +322,7 @@ FROM (SELECT place_id, p.map_id, x, y, sum(area_m2) AS area_m2, max(clearance_m)
 --train     GROUP BY 1, 2)
 --train   GROUP BY place_id) t
 --train WHERE id = t.place_id;
---train LEARN place_types WITH (prior_variance = 0.05);
+--train LEARN place_types WITH (method = 'boosting', bins = 32);
 -- Losing a room is worse than keeping a fan of rays.
 --train UPDATE rs_weight SET value = value - 1.5
 --train WHERE (template, labels, feature) = ('place_shape', '["outside"]', 'bias');

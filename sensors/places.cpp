@@ -11,7 +11,8 @@ namespace {
 constexpr std::string_view shipped_model =
 #include "indoor.sql.inc"
     ;
-constexpr std::string_view shipped_weights =
+// Too long for the compiler to count its length.
+constexpr const char* shipped_weights =
 #include "indoor.weights.sql.inc"
     ;
 

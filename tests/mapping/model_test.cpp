@@ -30,14 +30,14 @@ TEST_CASE_FIXTURE(OfficeFiles, "the shipped query file and an exported model can
 TEST_CASE_FIXTURE(OfficeFiles, "an edited model is retrained and used") {
   std::ifstream shipped(RSMAP_SOURCE_DIR "/queries/indoor.sql");
   std::string model(std::istreambuf_iterator<char>(shipped), {});
-  const std::string start = "SELECT p.type, s.hallway,";
-  model.replace(model.find(start), start.size(), start + " s.length_m AS my_length,");
+  const std::string start = "SELECT p.type, s.hallway";
+  model.replace(model.find(start), start.size(), start + " AS my_hallway");
   write("edited.sql", model);
   const std::string train = fmt::format("'{}/tools/train-indoor' '{}' -o '{}' --count 8 --bin '{}' >/dev/null",
                                         RSMAP_SOURCE_DIR, path("edited.sql"), path("trained.sql"), bin);
   REQUIRE(std::system(train.c_str()) == 0);
   CHECK(contains(map({"--model", "trained.sql"}).out, "4 rooms"));
-  CHECK(rows("SELECT count(*) FROM rs_weight WHERE feature = 'my_length' AND value <> 0") == "3\n");
+  CHECK(rows("SELECT count(*) > 0 FROM rs_weight WHERE feature LIKE '%my_hallway >%'") == "1\n");
 }
 
 TEST_CASE_FIXTURE(OfficeFiles, "the simulator repeats itself, and its sample's rooms are found") {
