@@ -98,13 +98,13 @@ TEST_CASE("what .schema prints builds the same schema") {
 TEST_CASE("drawings") {
   CHECK(piped(model + ".why node 1").out ==
         "node 1: room against hall, log-odds +6.000\n"
-        "┌──────────┬─────────┬───────┬─────────┬────────────────────┬────────┬────────────┐\n"
-        "│ template │ feature │ value │ typical │ neighbours         │   push │            │\n"
-        "├──────────┼─────────┼───────┼─────────┼────────────────────┼────────┼────────────┤\n"
-        "│ shape    │ bias    │       │         │                    │ +5.000 │ ++++++++++ │\n"
-        "│ shape    │ x       │     2 │       1 │                    │ +2.000 │ ++++       │\n"
-        "│ alike    │         │       │         │ node.type 2 = hall │ -1.000 │ --         │\n"
-        "└──────────┴─────────┴───────┴─────────┴────────────────────┴────────┴────────────┘\n");
+        "┌──────────┬────────────────────┬────────┬────────────┐\n"
+        "│ template │ evidence           │   push │            │\n"
+        "├──────────┼────────────────────┼────────┼────────────┤\n"
+        "│ shape    │ bias               │ +5.000 │ ++++++++++ │\n"
+        "│ shape    │ x = 2 (typical 1)  │ +2.000 │ ++++       │\n"
+        "│ alike    │ node.type 2 = hall │ -1.000 │ --         │\n"
+        "└──────────┴────────────────────┴────────┴────────────┘\n");
   CHECK(piped(model + ".network node 2 2").out ==
         "● node.type 2 = hall\n"
         "├─■ shape\n"

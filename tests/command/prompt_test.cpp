@@ -42,6 +42,16 @@ TEST_CASE("the prompt goes on after any error, and waits for a statement's end")
   CHECK(prompt.finish() == 0);
 }
 
+TEST_CASE("a terminal without editing still has statements of several lines") {
+  const Workspace here;
+  for (const char* terminal : {"TERM=emacs", "TERM=dumb"}) {
+    PseudoTerminal prompt(here, {.environment = {terminal, "NO_COLOR=1"}});
+    prompt.await("rsmap> ");
+    prompt.type("SELECT 6 *\r7 AS x;\r");
+    CHECK_FALSE(contains(prompt.await(" 42 │"), "error"));
+  }
+}
+
 TEST_CASE("earlier lines of a statement can be edited") {
   const Workspace here;
   Prompt prompt(here);

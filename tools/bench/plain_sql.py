@@ -24,7 +24,7 @@ DATA = f"""
 """
 JOIN = """
     SELECT a.kind % 10 AS k, count(*) AS n, sum(a.size * b.size > 1e5) AS large
-    FROM item a JOIN item b ON b.kind = a.kind WHERE a.id % 2 = 0 GROUP BY 1;
+    FROM item a JOIN item b ON b.kind = a.kind WHERE a.id % 4 = 0 GROUP BY 1;
 """
 
 

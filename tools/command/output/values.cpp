@@ -50,6 +50,13 @@ void append_value(std::string& out, const Value& value) {
   }
 }
 
+std::string brief(const Value& value) {
+  if (const auto* real = std::get_if<double>(&value)) return fmt::format("{:.4g}", *real);
+  std::string text;
+  append_value(text, value);
+  return printable(text);
+}
+
 std::string valid_utf8(std::string_view text) {
   std::string result;
   for (auto rest = text.begin();; ++rest) {

@@ -9,6 +9,9 @@ namespace rsmap::command {
 /// Appends text as it is, NULL as nothing, a BLOB in hexadecimal, and a number so that it reads back exactly.
 void append_value(std::string& out, const Value& value);
 
+/// For a drawing: printable, with NULL as nothing and a real in four digits.
+std::string brief(const Value& value);
+
 /// The text, with U+FFFD in place of whatever is not UTF-8.
 std::string valid_utf8(std::string_view text);
 

@@ -107,19 +107,24 @@ std::optional<std::string> LineEditor::read(bool in_transaction) {
   const bool has_colour = Terminal(screen_).has_colour;
   prompt_ = fmt::format("{}rsmap{}{} ", has_colour ? "\1\33[1;36m\1" : "", in_transaction ? '*' : '>',
                         has_colour ? "\1\33[0m\1" : "");
-  for (;;) {
+  for (std::string earlier;;) {
     is_cancelled_ = false;
     int count = 0;
     const wchar_t* line = el_wgets(editor_, &count);
     if (!line && count < 0 && errno == EINTR) continue;
     if (!line) return std::fputc('\n', screen_), std::nullopt;
     std::wstring_view typed(line, count);
+    // Where libedit does no editing, as in Emacs, it gives a line at a time.
+    if (!is_cancelled_ && !is_finished(earlier + statement_in(typed))) {
+      earlier += statement_in(typed);
+      continue;
+    }
     typed = typed.substr(0, typed.find_last_not_of(L" \n") + 1);
     if (typed.empty() || is_cancelled_) continue;
     std::string entry;
     utf8::unchecked::utf32to8(typed.begin(), typed.end(), std::back_inserter(entry));
     history_.add(entry);
-    return statement_in(typed);
+    return earlier + statement_in(typed);
   }
 }
 

@@ -161,6 +161,14 @@ std::optional<std::string> take_option(Names& arguments, std::string_view name) 
   return value;
 }
 
+std::vector<Value> take_cell(Names& arguments) {
+  const std::optional<std::string> model = take_option(arguments, "--model");
+  if (arguments.size() < 2) throw Error("name a variable and the key of a row, as in: node.type 7");
+  std::vector<Value> cell{unquoted(arguments[0]), value_argument(arguments[1]), model ? Value(*model) : nullptr};
+  arguments.erase(arguments.begin(), arguments.begin() + 2);
+  return cell;
+}
+
 Value value_argument(const std::string& word) { return word.starts_with('"') ? unquote(word) : typed_value(word); }
 
 size_t count_argument(const std::string& text) {

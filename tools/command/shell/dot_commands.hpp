@@ -32,6 +32,8 @@ const DotCommand& find_dot_command(const Names& words);
 
 /// Removes "--name VALUE" from the arguments.
 std::optional<std::string> take_option(Names& arguments, std::string_view name);
+/// Removes "VARIABLE KEY [--model MODEL]", and gives those three as why() takes them.
+std::vector<Value> take_cell(Names& arguments);
 /// As typed_value(), and a word in double quotes is text too.
 Value value_argument(const std::string& word);
 /// A whole number, 0 or more.
@@ -53,7 +55,7 @@ void dot_templates(Shell& shell, const Names& arguments);
 void dot_variables(Shell& shell, const Names& arguments);
 void dot_weights(Shell& shell, const Names& arguments);
 
-// In drawings.cpp: one cell and its surroundings.
+// In files of their own: one cell and its surroundings.
 void dot_why(Shell& shell, const Names& arguments);
 void dot_network(Shell& shell, const Names& arguments);
 
