@@ -1,5 +1,6 @@
 // Runs the SQL of README.md and docs/. docs/commands.md says how a page is written for that.
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include <cmath>
 #include <fstream>
@@ -93,7 +94,7 @@ std::string check_page(const Page& page, const std::string& name) {
     const std::vector<std::string> wanted = words_of(shown);
     const std::vector<std::string> got = words_of(shown.empty() ? "" : printed);
     if (wanted.size() > got.size() || !std::equal(wanted.rbegin(), wanted.rend(), got.rbegin(), agree))
-      return name + " shows\n" + shown + "where the command prints" + printed;
+      return fmt::format("{} shows\n{}where the command prints{}", name, shown, printed);
   }
   return "";
 }

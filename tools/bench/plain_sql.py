@@ -62,7 +62,10 @@ def run() -> dict[str, float]:
             script.write_text(f".mode {mode}\n.headers on\n{text}\n", encoding="utf-8")
             # In turns, so that both meet the same noise.
             pairs = [
-                (seconds([RSMAP, "sql", database], script, ours), seconds([sqlite3, "-init", "/dev/null", database], script, theirs))
+                (
+                    seconds([RSMAP, "sql", database], script, ours),
+                    seconds([sqlite3, "-init", "/dev/null", database], script, theirs),
+                )
                 for _ in range(ROUNDS)
             ]
             if mode == "csv":
