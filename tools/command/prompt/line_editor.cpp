@@ -109,6 +109,8 @@ std::optional<std::string> LineEditor::read(bool in_transaction) {
                         has_colour ? "\1\33[0m\1" : "");
   for (std::string earlier;;) {
     is_cancelled_ = false;
+    // libedit would show the prompt first, and the terminal would then act on keys that come at once.
+    el_set(editor_, EL_PREP_TERM, 1);
     int count = 0;
     const wchar_t* line = el_wgets(editor_, &count);
     if (!line && count < 0 && errno == EINTR) continue;
