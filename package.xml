@@ -10,6 +10,7 @@
   <buildtool_depend>cmake</buildtool_depend>
   <build_depend>eigen</build_depend>
   <build_depend>libboost-dev</build_depend>
+  <build_depend>nlohmann-json-dev</build_depend>
   <build_depend>pybind11-dev</build_depend>
   <build_depend>python3-dev</build_depend>
   <depend>bzip2</depend>

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <rsmap/exports.hpp>
 #include <rsmap/sensors.hpp>
+
+#include "export/reasons.hpp"
 
 namespace rsmap {
 namespace {
@@ -82,6 +85,8 @@ void find_places(Database& database, std::int64_t map_id, const std::string& mod
   ModelRun run(database, model_path.empty());
   try {
     run_model(database, map_id, model_path);
+    describe_places(database, map_id);
+    sensors::keep_place_reasons(database, map_id);
     run.commit();
   } catch (...) {
     run.roll_back();

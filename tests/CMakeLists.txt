@@ -62,6 +62,11 @@ if(TARGET rsmap::sensors)
   endforeach()
 endif()
 
+foreach(name IN ITEMS files page)
+  add_test(NAME mapping/readers/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mapping/readers/run
+    $<TARGET_FILE:rsmap> ${CMAKE_CURRENT_BINARY_DIR}/readers ${name})
+endforeach()
+
 # A host whose SQLite is its own copy, hidden from the system's.
 find_library(STATIC_SQLITE libsqlite3.a REQUIRED)
 add_test_folder(extension ${STATIC_SQLITE})

@@ -24,9 +24,10 @@ void delete_map(Database& database, std::int64_t map_id) {
                             "connector", "object", "place", "grid"}) {
     database.execute(fmt::format("DELETE FROM {} WHERE map_id = {}", table, map_id));
   }
-  // Snapshots from an earlier INFER, if there was one.
+  // These exist only once a model has run.
   const Result snapshots = database.execute(
-      "SELECT name FROM sqlite_schema WHERE name IN ('inferred_place', 'inferred_region', 'inferred_passage')");
+      "SELECT name FROM sqlite_schema WHERE name IN ('inferred_place', 'inferred_region', 'inferred_passage', "
+      "'place_outline', 'place_reason')");
   for (const auto& row : snapshots.rows) {
     database.execute(fmt::format("DELETE FROM {} WHERE map_id = {}", std::get<std::string>(row[0]), map_id));
   }

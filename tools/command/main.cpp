@@ -80,6 +80,7 @@ int main(int argc, char** argv) {
     const std::vector<Subcommand> subcommands{
         sql_subcommand(),
         map_subcommand(),
+        export_subcommand(),
         test_subcommand(),
         uai_subcommand(),
     };

@@ -42,6 +42,7 @@ struct Subcommand {
 
 Subcommand sql_subcommand();
 Subcommand map_subcommand();
+Subcommand export_subcommand();
 Subcommand test_subcommand();
 Subcommand uai_subcommand();
 

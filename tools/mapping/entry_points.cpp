@@ -3,7 +3,33 @@
 #include <CLI/CLI.hpp>
 #include <rsmap/sensors.hpp>
 
+#include "export/wrong_call.hpp"
+#include "export_command.hpp"
 #include "map_command.hpp"
+
+namespace {
+
+constexpr const char* files_help =
+    "A file to write; may be repeated. Its extension says what it is:\n"
+    ".html a page to explore, .svg or .png a drawing, .geojson Nav2's\n"
+    "route graph with outlines, .json Spark-DSG, .yaml a Nav2 mask";
+constexpr const char* where_help = "Write only the places that meet this SQL: \"type = 'room'\"";
+
+/// Returns the exit status.
+int parse_and_run(CLI::App& app, int argc, char** argv, const std::function<void()>& run) {
+  try {
+    app.parse(argc, argv);
+    run();
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "error: {}\n", error.what());
+    return dynamic_cast<const rsmap::sensors::WrongCall*>(&error) ? 2 : 1;
+  }
+}
+
+}  // namespace
 
 extern "C" int rsmap_map_main(int argc, char** argv) {
   rsmap::mapping::Request request;
@@ -21,19 +47,21 @@ extern "C" int rsmap_map_main(int argc, char** argv) {
   app.add_option("--model", request.model, "A query file to run on top of the shipped model")->type_name("FILE");
   app.add_option("--picture", request.picture, "Draw the places, doors and their graph")->type_name("PNG");
   app.add_option("--labels", request.labels, "Write each pixel's place id, or 0, in 16 bits")->type_name("PNG");
-  try {
-    app.parse(argc, argv);
-    rsmap::mapping::run_map_command(request);
-    return 0;
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
-  } catch (const rsmap::mapping::WrongCall& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
-    return 2;
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
-    return 1;
-  }
+  app.add_option("--export", request.exports, files_help)->type_name("FILE")->allow_extra_args(false);
+  app.add_option("--where", request.where, where_help)->type_name("CONDITION");
+  return parse_and_run(app, argc, argv, [&] { rsmap::mapping::run_map_command(request); });
+}
+
+extern "C" int rsmap_export_main(int argc, char** argv) {
+  rsmap::mapping::ExportRequest request;
+  CLI::App app("Writes a stored map in other formats. It only reads the database.", "rsmap export");
+  app.add_option("DB", request.database, "A database from rsmap map")->required();
+  app.add_option("-o,--output", request.paths, files_help)->required()->type_name("FILE")->allow_extra_args(false);
+  app.add_option("--map", request.options.map, "Which map, if the database has several")->type_name("NAME");
+  app.add_option("--where", request.options.where, where_help)->type_name("CONDITION");
+  app.add_option("--format", request.options.format,
+                 "html, svg, png, labels, geojson, spark-dsg or mask, whatever the extension");
+  return parse_and_run(app, argc, argv, [&] { rsmap::mapping::run_export_command(request); });
 }
 
 extern "C" void rsmap_sensor_reader(rsmap::Reader* reader) { *reader = rsmap::sensor_reader(); }

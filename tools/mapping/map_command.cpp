@@ -2,12 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <list>
 #include <rsmap/sensors.hpp>
-#include <set>
 
-#include "pending_image.hpp"
-#include "picture.hpp"
+#include "export/pending_export.hpp"
 #include "sensor_file.hpp"
 #include "store/schema.hpp"
 #include "store/store.hpp"
@@ -16,18 +13,26 @@ namespace rsmap::mapping {
 namespace {
 
 namespace fs = std::filesystem;
+using sensors::WrongCall;
 
 void warn(const std::string& message) { fmt::print(stderr, "warning: {}\n", message); }
 
-void refuse_overwriting(const Request& request, const std::vector<fs::path>& inputs) {
-  std::set<fs::path> used;
-  for (const fs::path& input : inputs) used.insert(fs::weakly_canonical(input));
-  if (!request.model.empty()) used.insert(fs::weakly_canonical(request.model));
-  for (const std::string& output : {request.database, request.picture, request.labels}) {
-    if (!output.empty() && !used.insert(fs::weakly_canonical(fs::absolute(output))).second) {
-      throw WrongCall(fmt::format("{} would be overwritten: each output needs a file of its own", output));
-    }
+std::vector<sensors::ExportTarget> targets_of(const Request& request) {
+  std::vector<sensors::ExportTarget> targets(request.exports.begin(), request.exports.end());
+  if (!request.picture.empty()) targets.emplace_back(request.picture, "png");
+  if (!request.labels.empty()) targets.emplace_back(request.labels, "labels");
+  if (targets.empty() && !request.where.empty()) throw WrongCall("--where chooses the places of an --export");
+  return targets;
+}
+
+std::vector<fs::path> inputs_of(const Request& request, const sensors::Recording& recording) {
+  std::vector<fs::path> inputs = recording.files;
+  if (!request.model.empty()) inputs.emplace_back(request.model);
+  for (const fs::path& input : inputs) {
+    if (fs::weakly_canonical(input) != fs::weakly_canonical(fs::absolute(request.database))) continue;
+    throw WrongCall(fmt::format("{} would be overwritten: each output needs a file of its own", request.database));
   }
+  return inputs;
 }
 
 /// One that no map has, since replacing a map loses its edits.
@@ -36,15 +41,6 @@ std::string default_name(Database& database, const std::string& stem) {
   std::string name = stem;
   for (int copy = 2; taken.with(name).step(); ++copy) name = fmt::format("{}-{}", stem, copy);
   return name;
-}
-
-cv::Mat1w as_label_image(const cv::Mat1i& places) {
-  if (!cv::checkRange(places, true, nullptr, 0, 65536)) {
-    throw Error("this database's place ids have outgrown the 16 bits of --labels: map into a new database");
-  }
-  cv::Mat1w labels;
-  places.convertTo(labels, CV_16U);
-  return labels;
 }
 
 std::string summary(Database& database, std::int64_t map_id) {
@@ -56,8 +52,9 @@ std::string summary(Database& database, std::int64_t map_id) {
   return counts.is_null(0) ? "no places" : counts.text(0);
 }
 
-void map_into_database(const Request& request, const sensors::Recording& recording) {
-  const sensors::OccupancyGrid& grid = recording.grid;
+void map_into_database(const Request& request, const sensors::Recording& recording,
+                       const std::vector<sensors::ExportTarget>& targets) {
+  const std::vector<fs::path> inputs = inputs_of(request, recording);
   Database database(request.database);
   database.on_warning(warn);
   // Closing the database before COMMIT rolls everything back.
@@ -69,15 +66,10 @@ void map_into_database(const Request& request, const sensors::Recording& recordi
   const std::int64_t map_id = sensors::store_recording(database, name, source.string(), recording);
   find_places(database, map_id, request.model);
 
-  std::list<PendingImage> images;
-  if (!request.labels.empty() || !request.picture.empty()) {
-    const cv::Mat1i places = sensors::paint_regions(database, map_id, grid.cells.size(), "place_id");
-    if (!request.labels.empty()) images.emplace_back(request.labels, as_label_image(places));
-    if (!request.picture.empty()) images.emplace_back(request.picture, draw_picture(database, map_id, grid, places));
-  }
+  sensors::PendingExport exports(database, map_id, targets, request.where, inputs);
   const std::string found = summary(database, map_id);
   database.execute("COMMIT");
-  for (PendingImage& image : images) image.publish();
+  exports.publish();
   fmt::print("{}: map {} '{}' has {}\n", request.database, map_id, name, found);
 }
 
@@ -85,12 +77,12 @@ void map_into_database(const Request& request, const sensors::Recording& recordi
 
 void run_map_command(const Request& request) {
   if (request.database.empty()) throw WrongCall("-o needs the path of a database");
+  const std::vector<sensors::ExportTarget> targets = targets_of(request);
   const sensors::Recording recording =
       sensors::read_sensor_file(request.input, {request.resolution_m, request.topic}, warn);
-  refuse_overwriting(request, recording.files);
   const bool existed = fs::exists(fs::symlink_status(request.database));
   try {
-    map_into_database(request, recording);
+    map_into_database(request, recording, targets);
   } catch (...) {
     // After the rollback a new database is empty, unless another run has filled it meanwhile.
     std::error_code ignored;

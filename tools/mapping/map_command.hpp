@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <rsmap/error.hpp>
 #include <string>
+#include <vector>
 
 namespace rsmap::mapping {
 
@@ -16,12 +16,8 @@ struct Request {
   std::string model;
   std::string picture;
   std::string labels;
-};
-
-/// The arguments themselves are at fault.
-class WrongCall : public Error {
- public:
-  using Error::Error;
+  std::vector<std::string> exports;
+  std::string where;
 };
 
 /// Either does all that was asked and prints a summary, or throws and leaves every file as it was.

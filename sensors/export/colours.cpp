@@ -1,0 +1,55 @@
+#include "export/colours.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace rsmap::sensors {
+namespace {
+
+std::vector<int> palette_of(const std::string& type) {
+  if (type == "hallway") return {0xffe496, 0xfac87d, 0xfaf2b9};
+  return {0xa5d0f0, 0xb2e4b9, 0xd4c3eb, 0xa0e4da, 0xf5c6d4, 0xbec8fa, 0xd2e6aa};
+}
+
+}  // namespace
+
+void choose_colours(Database& database, Scene& scene) {
+  Statement pairs = database.prepare(R"(
+    SELECT a.place_id, b.place_id FROM primitive a JOIN shared_wall ON region1 = a.id JOIN primitive b ON b.id = region2
+    WHERE a.map_id = ?1 AND a.place_id <> b.place_id
+    UNION SELECT place1, place2 FROM connector WHERE map_id = ?1)");
+  std::map<std::int64_t, std::vector<std::int64_t>> neighbours;
+  for (pairs.with(scene.map_id); pairs.step();) {
+    for (const int side : {0, 1}) neighbours[pairs.integer(side)].push_back(pairs.integer(1 - side));
+  }
+  size_t turn = 0;
+  for (auto& [id, place] : scene.places) {
+    std::vector<int> palette = palette_of(place.type);
+    std::rotate(palette.begin(), palette.begin() + static_cast<int>(turn++ % palette.size()), palette.end());
+    const std::vector<std::int64_t>& near = neighbours[id];
+    place.colour = *std::ranges::min_element(palette, {}, [&](int colour) {
+      return std::ranges::count_if(near, [&](std::int64_t other) {
+        return scene.places.contains(other) && scene.places.at(other).colour == colour;
+      });
+    });
+  }
+}
+
+std::vector<LegendEntry> legend_of(const Scene& scene, double pixels_per_m) {
+  std::vector<LegendEntry> legend;
+  const auto add = [&](const LegendEntry& entry) {
+    if (std::ranges::count(legend, entry.name, &LegendEntry::name) == 0) legend.push_back(entry);
+  };
+  for (const auto& [id, place] : scene.places) add({place.type, palette_of(place.type)[0], {14, 14}});
+  for (const SceneConnector& way : scene.connectors) add({way.type, connector_colour(way.type), {14, 4}});
+  for (const SceneObject& object : scene.objects) {
+    if (!object.connects) add({"object", colours::object, {7, 7}});
+  }
+  if (!scene.connectors.empty()) add({"route", colours::route, {14, 1}});
+  const double bar_m = std::pow(10, std::floor(std::log10(150 / pixels_per_m)));
+  legend.push_back({fmt::format("{:g} m", bar_m), colours::ink, {cvRound(bar_m * pixels_per_m), 3}});
+  return legend;
+}
+
+}  // namespace rsmap::sensors

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "export/scene.hpp"
+
+// The colours of every drawing, as 0xRRGGBB.
+namespace rsmap::sensors {
+
+namespace colours {
+constexpr int paper = 0xeeeeee;
+constexpr int floor = 0xffffff;
+constexpr int ink = 0x28282d;
+constexpr int faint_ink = 0x69696e;
+constexpr int route = 0x325a8c;
+constexpr int door = 0xd72828;
+constexpr int opening = 0x963ca0;
+constexpr int object = 0x0b7a75;
+}  // namespace colours
+
+inline int connector_colour(const std::string& type) { return type == "door" ? colours::door : colours::opening; }
+
+/// Gives each place, in turn, the colour of its type that its neighbours use least.
+void choose_colours(Database& database, Scene& scene);
+
+struct LegendEntry {
+  std::string name;
+  int colour;
+  /// Of its swatch, in pixels.
+  cv::Size size;
+};
+
+/// What the scene holds, and then a bar that shows the scale.
+std::vector<LegendEntry> legend_of(const Scene& scene, double pixels_per_m);
+
+}  // namespace rsmap::sensors

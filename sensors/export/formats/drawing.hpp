@@ -1,0 +1,25 @@
+#pragma once
+
+#include "export/routes/routes.hpp"
+
+namespace rsmap::sensors {
+
+/// Any bytes, as the text or an attribute's value in XML or HTML.
+std::string markup_text(std::string_view text);
+/// "#28282d"
+std::string css_colour(int colour);
+
+/// A scene as SVG, with the map's x to the right and its y upwards. Each layer is a group with an id, and each thing
+/// an element whose id is its table and key: "place-7".
+struct Drawing {
+  static constexpr double units_per_m = 30;
+
+  /// The position in the map's frame of the top-left corner.
+  cv::Point2d corner_m;
+  cv::Size2d size;
+  std::string layers;
+};
+
+Drawing draw_scene(const Scene& scene, const RouteGraph& routes);
+
+}  // namespace rsmap::sensors

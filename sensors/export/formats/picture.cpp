@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "export/colours.hpp"
+#include "export/formats/encode.hpp"
+#include "export/formats/formats.hpp"
+
+namespace rsmap::sensors {
+namespace {
+
+constexpr int font = cv::FONT_HERSHEY_SIMPLEX;
+constexpr double font_size = 0.42;
+constexpr int legend_height = 34;
+
+cv::Vec3b bgr(int colour) {
+  return {static_cast<uchar>(colour), static_cast<uchar>(colour >> 8), static_cast<uchar>(colour >> 16)};
+}
+
+int text_width(const std::string& text) { return cv::getTextSize(text, font, font_size, 1, nullptr).width; }
+
+/// The scene's window of the grid, enlarged until its rooms can hold their names.
+class Canvas {
+ public:
+  explicit Canvas(const Scene& scene) : scene_(scene) {
+    const double longest = std::max(scene.window.width, scene.window.height);
+    zoom_ = std::clamp(28 * scene.grid.resolution_m, 700 / longest, 5000 / longest);
+
+    const cv::Mat1b grid = scene.grid.cells(scene.window);
+    cv::Mat3b cells(grid.size(), bgr(colours::paper));
+    cells.setTo(bgr(colours::floor), grid == free_cell);
+    for (const auto& [id, place] : scene.places) {
+      if (place.box.empty()) continue;
+      cells(place.box - scene.window.tl()).setTo(bgr(place.colour), scene.labels(place.box) == static_cast<int>(id));
+    }
+    cells.setTo(bgr(colours::faint_ink), grid == faint_cell);
+    cells.setTo(bgr(colours::ink), grid == occupied_cell);
+    cv::resize(cells, image, {}, zoom_, zoom_, zoom_ < 3 ? cv::INTER_AREA : cv::INTER_NEAREST);
+  }
+
+  [[nodiscard]] double pixels_per_m() const { return zoom_ / scene_.grid.resolution_m; }
+
+  void line(const std::pair<cv::Point2d, cv::Point2d>& ends_m, int colour, int thickness) {
+    cv::line(image, at(ends_m.first), at(ends_m.second), bgr(colour), thickness, cv::LINE_AA);
+  }
+
+  void dot(cv::Point2d position_m, int colour) {
+    cv::circle(image, at(position_m), 4, bgr(colour), cv::FILLED, cv::LINE_AA);
+  }
+
+  void name(const Thing& thing) {
+    const cv::Point start = at(thing.position_m) - cv::Point(text_width(thing.title()) / 2, 9);
+    cv::putText(image, thing.title(), start, font, font_size, bgr(colours::floor), 3, cv::LINE_AA);
+    cv::putText(image, thing.title(), start, font, font_size, bgr(colours::ink), 1, cv::LINE_AA);
+  }
+
+  cv::Mat3b image;
+
+ private:
+  [[nodiscard]] cv::Point at(cv::Point2d position_m) const {
+    return (scene_.grid.to_pixel(position_m) - cv::Point2d(scene_.window.tl()) + cv::Point2d(0.5, 0.5)) * zoom_;
+  }
+
+  const Scene& scene_;
+  double zoom_;
+};
+
+void add_legend(cv::Mat3b& image, const std::vector<LegendEntry>& legend) {
+  const auto advance = [](const LegendEntry& entry) { return entry.size.width + text_width(entry.name) + 24; };
+  int width = 12;
+  for (const LegendEntry& entry : legend) width += advance(entry);
+  cv::copyMakeBorder(image, image, 0, legend_height, 0, std::max(0, width - image.cols), cv::BORDER_CONSTANT,
+                     bgr(colours::floor));
+  cv::Point pen(12, image.rows - legend_height / 2);
+  for (const LegendEntry& entry : legend) {
+    cv::rectangle(image, {pen - cv::Point(0, entry.size.height / 2), entry.size}, bgr(entry.colour), cv::FILLED);
+    cv::putText(image, entry.name, pen + cv::Point(entry.size.width + 6, 4), font, font_size, bgr(colours::ink), 1,
+                cv::LINE_AA);
+    pen.x += advance(entry);
+  }
+}
+
+}  // namespace
+
+std::string picture_png(const Scene& scene, const RouteGraph& routes) {
+  Canvas canvas(scene);
+  for (const SceneObject& object : scene.objects) {
+    if (object.connects) continue;
+    if (object.width_m && object.yaw) {
+      canvas.line(ends_of(object, *object.width_m, *object.yaw), colours::object, 2);
+    } else {
+      canvas.dot(object.position_m, colours::object);
+    }
+  }
+  for (const Leg& leg : routes.legs) {
+    canvas.line({routes.waypoints[leg.from].position_m, routes.waypoints[leg.to].position_m}, colours::route, 1);
+  }
+  for (const SceneConnector& way : scene.connectors) {
+    canvas.dot(way.position_m, connector_colour(way.type));
+    if (way.yaw) canvas.line(ends_of(way, way.width_m, *way.yaw), connector_colour(way.type), 2);
+  }
+  for (const auto& [id, place] : scene.places) {
+    canvas.dot(place.position_m, colours::route);
+    canvas.name(place);
+  }
+  add_legend(canvas.image, legend_of(scene, canvas.pixels_per_m()));
+  return encode_image(".png", canvas.image);
+}
+
+}  // namespace rsmap::sensors

@@ -1,0 +1,80 @@
+#include "export/pending_export.hpp"
+
+#include <fmt/format.h>
+
+#include <rsmap/exports.hpp>
+
+#include "export/formats/formats.hpp"
+#include "export/tables.hpp"
+
+namespace rsmap {
+namespace sensors {
+
+PendingExport::PendingExport(Database& database, std::int64_t map_id, const std::vector<ExportTarget>& targets,
+                             const std::string& where, const std::vector<std::filesystem::path>& inputs) {
+  if (targets.empty()) return;
+  refuse_harmful_targets(database, targets, inputs);
+  const Scene scene = read_scene(database, map_id, where);
+  std::optional<RouteGraph> planned;
+  const auto routes = [&]() -> const RouteGraph& { return planned ? *planned : planned.emplace(plan_routes(scene)); };
+  const auto content = [&](const ExportTarget& target) {
+    switch (target.format) {
+      case ExportFormat::html:
+        return html_page(database, scene, routes());
+      case ExportFormat::svg:
+        return svg_file(scene, routes());
+      case ExportFormat::png:
+        return picture_png(scene, routes());
+      case ExportFormat::labels:
+        return labels_png(scene);
+      case ExportFormat::geojson:
+        if (routes().legs.empty()) database.warn(target.path.string() + " has no edges, so Nav2 will not load it");
+        return route_geojson(scene, routes());
+      case ExportFormat::spark_dsg:
+        return spark_dsg_json(scene, routes());
+      case ExportFormat::mask:
+        break;
+    }
+    files_.emplace_back(target.mask_image(), mask_pgm(scene));
+    return mask_yaml(scene, target.mask_image().filename());
+  };
+  for (const ExportTarget& target : targets) files_.emplace_back(target.path, content(target));
+}
+
+void PendingExport::publish() {
+  for (PendingFile& file : files_) file.publish();
+}
+
+}  // namespace sensors
+
+namespace {
+
+std::int64_t map_called(Database& database, const std::string& name) {
+  std::vector<std::string> names;
+  std::int64_t only = 0;
+  if (sensors::has_column(database, "grid", "map_id")) {
+    for (Statement maps = database.prepare("SELECT id, name FROM map ORDER BY id"); maps.step();) {
+      only = maps.integer(0);
+      if (names.emplace_back(maps.text(1)) == name) return only;
+    }
+  }
+  if (names.empty()) throw Error("the database has no map: `rsmap map` makes one");
+  if (name.empty() && names.size() == 1) return only;
+  throw Error(fmt::format("{}: choose one of {}",
+                          name.empty() ? "the database has several maps" : "there is no map called " + name,
+                          fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+void export_map(Database& database, const std::vector<std::string>& paths, const ExportOptions& options) {
+  std::vector<sensors::ExportTarget> targets;
+  targets.reserve(paths.size());
+  for (const std::string& path : paths) targets.emplace_back(path, options.format);
+  // While a query is unfinished, all others see the same state of the database.
+  Statement snapshot = database.prepare("SELECT 1 FROM sqlite_schema");
+  snapshot.step();
+  sensors::PendingExport(database, map_called(database, options.map), targets, options.where).publish();
+}
+
+}  // namespace rsmap

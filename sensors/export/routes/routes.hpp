@@ -1,0 +1,35 @@
+#pragma once
+
+#include "export/scene.hpp"
+
+namespace rsmap::sensors {
+
+struct Waypoint {
+  cv::Point2d position_m;
+  /// To the nearest obstacle.
+  double clearance_m = 0;
+  std::int64_t place = 0;
+  /// Whether it is its place's own point.
+  bool is_centre = false;
+  /// The one that it stands in, among the scene's.
+  const SceneConnector* connector = nullptr;
+};
+
+/// A straight line between two waypoints.
+struct Leg {
+  int from = 0;
+  int to = 0;
+  std::int64_t place = 0;
+  /// The least along it. It is 0 only through a shut door.
+  double clearance_m = 0;
+};
+
+struct RouteGraph {
+  std::vector<Waypoint> waypoints;
+  std::vector<Leg> legs;
+};
+
+/// Joins each place's point and connectors by legs that keep away from obstacles.
+RouteGraph plan_routes(const Scene& scene);
+
+}  // namespace rsmap::sensors

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+#include <vector>
+
+namespace rsmap::sensors {
+
+/// One place's floor.
+struct Terrain {
+  /// Of crossing each cell; 0 where that is impossible, as it must be along the image's edge.
+  cv::Mat1f cost;
+  cv::Mat1f clearance_m;
+  double resolution_m = 0;
+};
+
+struct TrackStop {
+  cv::Point cell;
+  bool in_doorway = false;
+};
+
+struct Track {
+  cv::Point from;
+  cv::Point to;
+  double clearance_m = 0;
+};
+
+/// Straight tracks that join the stops, which are different cells, wherever the terrain allows. They form a tree of
+/// cheap paths, with a loop wherever the tree alone would be a long way round.
+std::vector<Track> lay_tracks(const Terrain& terrain, const std::vector<TrackStop>& stops);
+
+}  // namespace rsmap::sensors

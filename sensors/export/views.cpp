@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include <rsmap/exports.hpp>
+
+#include "export/scene.hpp"
+#include "export/tables.hpp"
+
+namespace rsmap {
+namespace {
+
+void create_views(Database& database) {
+  database.run({
+#include "views.sql.inc"
+      , "views.sql"});
+  for (const std::string table : {"place", "object"}) {
+    const std::string view = fmt::format("CREATE VIEW typed_{} AS {}", table, sensors::label_query(database, table));
+    if (database.prepare("SELECT 1 FROM sqlite_schema WHERE sql = ?").with(view).step()) continue;
+    database.execute(fmt::format("DROP VIEW typed_{}; {}", table, view));
+  }
+}
+
+}  // namespace
+
+void describe_places(Database& database, std::int64_t map_id) {
+  const sensors::Scene scene = sensors::read_scene(database, map_id, "");
+  database.execute("SAVEPOINT rs_outlines");
+  try {
+    create_views(database);
+    database.execute("DELETE FROM place_outline WHERE map_id = ?", map_id);
+    Statement insert =
+        database.prepare("REPLACE INTO place_outline (place_id, map_id, area_m2, geojson) VALUES (?, ?, ?, ?)");
+    for (const auto& [id, place] : scene.places) {
+      const int cells = place.box.empty() ? 0 : cv::countNonZero(scene.labels(place.box) == static_cast<int>(id));
+      const double area_m2 = cells * scene.grid.resolution_m * scene.grid.resolution_m;
+      insert.with(id, map_id, area_m2, sensors::outline_geojson(place.outline, scene.grid)).finish();
+    }
+  } catch (...) {
+    if (database.in_transaction()) database.prepare("ROLLBACK TO rs_outlines").finish();
+    if (database.in_transaction()) database.prepare("RELEASE rs_outlines").finish();
+    throw;
+  }
+  database.execute("RELEASE rs_outlines");
+}
+
+}  // namespace rsmap

@@ -1,0 +1,17 @@
+#include "export_command.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace rsmap::mapping {
+
+void run_export_command(const ExportRequest& request) {
+  // Opening it would create it.
+  if (!std::filesystem::is_regular_file(request.database)) throw Error("there is no database " + request.database);
+  Database database(std::filesystem::absolute(request.database));
+  database.on_warning([](const std::string& message) { fmt::print(stderr, "warning: {}\n", message); });
+  export_map(database, request.paths, request.options);
+}
+
+}  // namespace rsmap::mapping
