@@ -95,6 +95,8 @@ FloorPlan make_floor_plan(const OccupancyGrid& grid) {
     throw Error("the map has no free space large enough to stand in: is its resolution right?");
   }
   cv::distanceTransform(plan.space, plan.clearance, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+  // Past 4,096 columns OpenCV's float32 squares are inexact, and give some blocked cells a clearance.
+  plan.clearance.setTo(0, plan.space == 0);
   plan.obstacle_extent = obstacle_extents(plan.space);
   return plan;
 }
