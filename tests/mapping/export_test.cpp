@@ -141,6 +141,19 @@ TEST_CASE_FIXTURE(MappedOffice, "objects of any type are exported, whether given
   CHECK(rows("SELECT count(*) FROM room WHERE objects ->> 'wall' = 1") == "1\n");
 }
 
+TEST_CASE_FIXTURE(MappedOffice, "a door that the grid shows shut gets an edge with no clearance") {
+  const std::string no_clearance = R"("clearance_m":0.0,)";
+  export_to("open.geojson");
+  CHECK_FALSE(contains(read("open.geojson"), no_clearance));
+  cv::Mat1b plan = rsmap::test::office_plan();
+  plan(cv::Rect(40, 120, 18, 4)) = 0;
+  rsmap::Blob png;
+  cv::imencode(".png", plan, png);
+  rsmap::Database(path("map.db")).execute("UPDATE grid SET png = ?", png);
+  export_to("shut.geojson");
+  CHECK(contains(read("shut.geojson"), no_clearance));
+}
+
 TEST_CASE_FIXTURE(OfficeFiles, "a map without places is drawn as it is") {
   rows("IMPORT 'office.yaml'");
   const auto outcome = rsmap({"export", "map.db", "-o", "a.html", "-o", "a.png", "-o", "a.json", "-o", "a.geojson"});

@@ -15,7 +15,9 @@ function drawPrimitives() {
     const [dx, dy] = [Math.cos, Math.sin].map((part) => (part(row.get("yaw")) * row.get("width_m")) / 2);
     nodes.push(shape({ id: key, class: "passage", d: `M${point(x - dx, y - dy)}L${point(x + dx, y + dy)}` }));
   }
-  for (const { key, x, y } of thingsIn("region")) nodes.push(shape({ id: key, class: "region", d: `M${point(x, y)}h0.01` }));
+  for (const { key, x, y } of thingsIn("region")) {
+    nodes.push(shape({ id: key, class: "region", d: `M${point(x, y)}h0.01` }));
+  }
   for (const node of nodes) byId("primitives").append(node);
 }
 
@@ -79,7 +81,9 @@ function addLayers() {
     byId(place.key).style.setProperty("--own", place.colour);
     byId(place.key).style.setProperty("--doubt", `hsl(${150 - 145 * doubt} ${45 + 45 * doubt}% ${80 - 8 * doubt}%)`);
   }
-  addLayer("Doubt", "From green where a type is sure to red where it is a toss-up", false, (on) => map.classList.toggle("doubt", on));
+  addLayer("Doubt", "From green where a type is sure to red where it is a toss-up", false, (on) => {
+    map.classList.toggle("doubt", on);
+  });
 }
 
 function summary() {
@@ -115,7 +119,9 @@ map.addEventListener("click", (event) => {
   select(thing);
 });
 byId("search").addEventListener("input", () => (location.hash ? select(null) : show(null)));
-byId("search").addEventListener("keydown", (event) => event.key === "Enter" && document.querySelector(".link")?.click());
+byId("search").addEventListener("keydown", (event) => {
+  if (event.key === "Enter") document.querySelector(".link")?.click();
+});
 byId("zoom-in").onclick = keys.get("+");
 byId("zoom-out").onclick = keys.get("-");
 byId("zoom-fit").onclick = fit;

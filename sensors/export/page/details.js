@@ -31,7 +31,7 @@ function meter(tag, label, kind, share, figure) {
 }
 
 function beliefsOf({ verdict, type, p }) {
-  if (verdict) return verdict.beliefs.map(([label, belief]) => meter("div", [label], "belief", belief, percent(belief)));
+  if (verdict) return verdict.beliefs.map(([label, p]) => meter("div", [label], "belief", p, percent(p)));
   return [note(p === undefined ? "Its type has not been inferred." : `Its type, ${type}, is stored as a fact.`)];
 }
 
@@ -44,7 +44,8 @@ function featureLabel(name) {
 function reasonsOf({ verdict, table, id }) {
   if (!verdict) return [];
   if (!verdict.reasons) {
-    return [note("They are not in this page. Ask the database:"), element("code", {}, `SELECT * FROM why('${table}.type', ${id});`)];
+    const query = `SELECT * FROM why('${table}.type', ${id});`;
+    return [note("They are not in this page. Ask the database:"), element("code", {}, query)];
   }
   const reasons = [...verdict.reasons].sort((a, b) => Math.abs(b[2]) - Math.abs(a[2]));
   const amounts = reasons.flatMap(([, , total, features]) => [total, ...features.map(([, amount]) => amount)]);
@@ -67,14 +68,17 @@ function reasonsOf({ verdict, table, id }) {
 
 function factsOf({ row }) {
   const facts = [...row].filter(([column, value]) => value !== null && column !== "map_id");
-  return [element("dl", {}, ...facts.flatMap(([column, value]) => [element("dt", {}, column), element("dd", {}, String(value))]))];
+  const entry = ([column, value]) => [element("dt", {}, column), element("dd", {}, String(value))];
+  return [element("dl", {}, ...facts.flatMap(entry))];
 }
 
 function relationsOf(thing) {
   const linksTo = (table, ids) => ids.map((id) => find(table, id)).filter(Boolean).map((other) => link(other));
   if (thing.table === "connector") return section("Joins", linksTo("place", sidesOf(thing)));
   if (thing.table === "object") return section("Place", linksTo("place", [thing.row.get("place_id")]));
-  if (thing.table === "passage") return section("Joins", linksTo("region", [thing.row.get("region1"), thing.row.get("region2")]));
+  if (thing.table === "passage") {
+    return section("Joins", linksTo("region", [thing.row.get("region1"), thing.row.get("region2")]));
+  }
   if (thing.table !== "place") return [];
   const exits = connectors.filter((connector) => sidesOf(connector).includes(thing.id));
   const neighbours = new Set(exits.flatMap(sidesOf).filter((id) => id !== thing.id));
@@ -88,10 +92,11 @@ function relationsOf(thing) {
 
 function describe(thing) {
   const witness = witnessOf(thing);
+  const position = `x ${thing.x.toFixed(2)}, y ${thing.y.toFixed(2)}`;
   const close = element("button", { className: "close", title: "Close (Esc)", onclick: () => select(null) }, "\u00d7");
   return [
     element("div", { className: "heading" }, swatch(thing), element("h2", {}, thing.title), close),
-    note([thing.type, sizeOf(thing), `x ${thing.x.toFixed(2)}, y ${thing.y.toFixed(2)}`].filter(Boolean).join(" \u00b7 ")),
+    note([thing.type, sizeOf(thing), position].filter(Boolean).join(" \u00b7 ")),
     ...section(witness === thing ? "Beliefs" : `Beliefs about its ${witness.table}`, beliefsOf(witness)),
     ...section("Reasons", reasonsOf(witness)),
     ...relationsOf(thing),
@@ -101,10 +106,11 @@ function describe(thing) {
 
 function listing(query) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const matches = (thing) => words.every((word) => `${thing.title} ${thing.type} ${thing.id}`.toLowerCase().includes(word));
+  const matches = ({ title, type, id }) => words.every((word) => `${title} ${type} ${id}`.toLowerCase().includes(word));
   const links = (list) => list.filter(matches).map((thing) => link(thing));
   if (words.length > 0) {
-    const found = [["Places", places], ["Connectors", connectors], ["Objects", objects]].flatMap(([title, list]) => section(title, links(list)));
+    const lists = { Places: places, Connectors: connectors, Objects: objects };
+    const found = Object.entries(lists).flatMap(([title, list]) => section(title, links(list)));
     return found.length > 0 ? found : section("Places", [note("Nothing matches.")]);
   }
   const doubtful = places.filter((place) => place.p < 0.8).sort((a, b) => a.p - b.p).slice(0, 5);

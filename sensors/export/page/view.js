@@ -7,7 +7,8 @@ const toSheet = (x, y) => [(x - sheet.left) * sheet.unitsPerMetre, (sheet.top - 
 
 function sheetPoint({ clientX, clientY }) {
   const box = map.getBoundingClientRect();
-  return [view.x + (clientX - box.left - box.width / 2) * view.px, view.y + (clientY - box.top - box.height / 2) * view.px];
+  const [right, down] = [clientX - box.left - box.width / 2, clientY - box.top - box.height / 2];
+  return [view.x + right * view.px, view.y + down * view.px];
 }
 
 const names = [...places]
@@ -66,8 +67,8 @@ function zoom(factor, [x, y] = [view.x, view.y]) {
 
 function bringIntoView(thing) {
   const [x, y] = toSheet(thing.x, thing.y);
-  const isOutside = Math.abs(x - view.x) > 0.46 * map.clientWidth * view.px || Math.abs(y - view.y) > 0.46 * map.clientHeight * view.px;
-  if (isOutside) Object.assign(view, { x, y });
+  const screens = Math.max(Math.abs(x - view.x) / map.clientWidth, Math.abs(y - view.y) / map.clientHeight) / view.px;
+  if (screens > 0.46) Object.assign(view, { x, y });
   drawView();
 }
 

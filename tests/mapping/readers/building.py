@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 RESOLUTION = 0.05
 ORIGIN = (-7.0, 3.0, 0.4)
 # Everything that markup or a template could take for its own.
-ODD_NAME = "</script></title><b id=bold>Zoë's \"lab\" & {style} <!-- ]]>"
+ODD_NAME = '</script></title><b id=bold>Zoë\'s "lab" & {style} <!-- ]]>'
 
 
 def floor_plan() -> NDArray[np.uint8]:
