@@ -35,10 +35,11 @@ function beliefsOf({ verdict, type, p }) {
   return [note(p === undefined ? "Its type has not been inferred." : `Its type, ${type}, is stored as a fact.`)];
 }
 
-/** An indicator is called "feature=value". */
+/** An indicator is called "feature=value", and a rule gets a line for each of its tests. */
 function featureLabel(name) {
-  const [feature, ...value] = name.split("=");
-  return [feature, value.length > 0 && element("span", { className: "value" }, ` = ${value.join("=")}`)];
+  const rule = name.replaceAll(" AND ", "\n\u00a0and ");
+  const [, feature, value] = name.match(/^(\w+)=([^=<>]*)$/) ?? [];
+  return feature ? [feature, element("span", { className: "value" }, ` = ${value}`)] : [rule];
 }
 
 function reasonsOf({ verdict, table, id }) {
@@ -57,7 +58,7 @@ function reasonsOf({ verdict, table, id }) {
   return [
     element("p", {}, strong(verdict.label), " rather than ", strong(verdict.versus), quiet(`, by ${signed(sum)}`)),
     ...reasons.map(([source, neighbours, total, features], rank) => {
-      const label = [source, neighbours && element("small", {}, neighbours.replaceAll(".type ", " "))];
+      const label = [source, neighbours && element("small", {}, neighbours.replaceAll(".type ", " ").replaceAll(", ", "\n"))];
       if (features.length === 0) return pull("div", label, total);
       const parts = features.map(([name, amount]) => pull("div", featureLabel(name), amount));
       return element("details", { open: rank === 0 }, pull("summary", label, total), ...parts);

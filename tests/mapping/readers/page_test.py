@@ -56,7 +56,7 @@ class Page(Building):
     def test_links_lead_to_neighbours_and_back(self) -> None:
         [(door,)] = self.sql("SELECT connector_id FROM place_neighbour WHERE place_id = ?", self.room)
         self.browser.click(node(f"connector-{door}"))
-        self.assertRegex(self.details(), r"(?s)door rather than.*passage_sides")
+        self.assertRegex(self.details(), r"door rather than \w+, by \+")
         self.browser.value(f"{button('hallway')}.scrollIntoView()")
         self.browser.click(button("hallway"))
         self.assertRegex(str(self.heading()), "^hallway")
