@@ -18,7 +18,10 @@ bool FrameLink::Sample::same_pose(const Sample& other) const {
 }
 
 void FrameLink::add(const StampedPose& pose, bool is_static) {
-  if (is_static) samples_.clear();
+  // The last static pose holds, unless the link is also published live.
+  if (is_static && is_live_) return;
+  if (!is_live_) samples_.clear();
+  is_live_ = !is_static;
   samples_.push_back({pose.time_ns, pose.position, pose.rotation.normalize()});
 }
 

@@ -11,7 +11,7 @@ namespace rsmap::sensors {
 class FrameLink {
  public:
   void add(const StampedPose& pose, bool is_static);
-  /// Call once, after the last add().
+  /// Call after the last add().
   void sort();
 
   [[nodiscard]] bool moves() const { return moves_; }
@@ -29,6 +29,7 @@ class FrameLink {
   };
 
   std::vector<Sample> samples_;
+  bool is_live_ = false;
   bool moves_ = false;
 };
 

@@ -27,23 +27,33 @@ std::vector<const PoseTopic*> topics_for(const std::string& laser,
   return own.empty() ? others : own;
 }
 
-/// tf, completed by odometry where tf does not follow the laser.
+bool moves(const FrameGraph& graph, const std::string& frame) {
+  const auto routes = graph.routes_from(frame);
+  return routes.at(fixed_frame(routes)).moves_in().has_value();
+}
+
+/// tf, completed by odometry and by a guess at the mounting where tf does not follow the laser.
 FrameGraph frames_for(const std::string& topic, const std::string& laser, const BagPoses& poses, const Warn& warn) {
   FrameGraph graph;
   for (const PoseTopic* tf : topics_for(topic, poses.transforms)) graph.add(tf->second, tf->first.ends_with("static"));
   graph.sort();
-  const std::vector<const PoseTopic*> odometry = topics_for(topic, poses.odometry);
-  if (odometry.empty()) return graph;
+  if (moves(graph, laser)) return graph;
 
   const auto routes = graph.routes_from(laser);
-  if (routes.at(fixed_frame(routes)).moves_in()) return graph;
-  const auto joined =
-      std::ranges::find_if(odometry, [&](const PoseTopic* one) { return routes.contains(one->second[0].child); });
-  const std::vector<StampedPose>& track = (joined == odometry.end() ? odometry[0] : *joined)->second;
-  if (!routes.contains(track[0].parent)) graph.add(track, false);
-  if (joined == odometry.end()) {
-    warn(fmt::format("tf does not say where '{}' is mounted, so it is taken to lie at '{}'", laser, track[0].child));
-    graph.add({{0, track[0].child, laser, {}, {1, 0, 0, 0}}}, true);
+  const std::vector<StampedPose>* track = nullptr;
+  for (const PoseTopic* odometry : topics_for(topic, poses.odometry)) {
+    if (track && (routes.contains(track->front().child) || !routes.contains(odometry->second[0].child))) continue;
+    track = &odometry->second;
+  }
+  std::string robot = moves(graph, "base_link") ? "base_link" : "base_footprint";
+  if (track) robot = track->front().child;
+  if (!moves(graph, robot)) {
+    if (!track) return graph;
+    if (!graph.routes_from(robot).contains(track->front().parent)) graph.add(*track, false);
+  }
+  if (!routes.contains(robot)) {
+    warn(fmt::format("tf does not say where '{}' is mounted, so it is taken to lie at '{}'", laser, robot));
+    graph.add({{0, robot, laser, {}, {1, 0, 0, 0}}}, true);
   }
   graph.sort();
   return graph;

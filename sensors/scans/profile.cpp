@@ -7,7 +7,9 @@ namespace rsmap::sensors {
 namespace {
 
 /// What one more piece must explain, in variances.
-constexpr double piece_cost = 30;
+constexpr double piece_cost = 20;
+/// What it must explain besides, to slant away from its surface. Otherwise a ramp would stand in for a step.
+constexpr double slant_cost = 25;
 constexpr size_t least_bins = 4;
 
 /// Weighted sums for regressing y on x: of 1, x, y, xx, xy and yy.
@@ -46,8 +48,11 @@ std::vector<size_t> divide_profile(std::span<const ProfileBin> bins) {
   std::vector<Sums> shares(1);
   for (const ProfileBin& bin : bins) {
     const auto station = static_cast<double>(offsets.size());
-    const double weight = bin.echoes / (variance + bin.echoes * lasting_variance);
-    offsets.push_back(offsets.back() + sums_of(weight, station, bin.offset_m / std::max(1, bin.echoes)));
+    const double mean_m = bin.offset_m / std::max(1, bin.echoes);
+    // A bin with a jamb in it has echoes at all depths, and belongs to neither side.
+    const double excess = std::max(0.0, bin.offset_m2 / std::max(1, bin.echoes) - mean_m * mean_m - 1.5 * variance);
+    const double weight = bin.echoes / (variance + bin.echoes * (lasting_variance + excess));
+    offsets.push_back(offsets.back() + sums_of(weight, station, mean_m));
     const int looks = bin.looks.count();
     shares.push_back(shares.back() + sums_of(looks / (0.25 + looks * 0.015), station, bin.looks.through_share()));
   }
@@ -57,7 +62,9 @@ std::vector<size_t> divide_profile(std::span<const ProfileBin> bins) {
   cost[0] = 0;
   for (size_t end = least_bins; end <= bins.size(); ++end) {
     for (size_t first = 0; first + least_bins <= end; ++first) {
-      const double total = cost[first] + piece_cost + error_of_line(offsets[end] - offsets[first]) +
+      const Sums piece = offsets[end] - offsets[first];
+      const double total = cost[first] + piece_cost +
+                           std::min(error_of_mean(piece), error_of_line(piece) + slant_cost) +
                            error_of_mean(shares[end] - shares[first]);
       if (total >= cost[end]) continue;
       cost[end] = total;

@@ -5,10 +5,21 @@
 namespace rsmap::sensors {
 namespace {
 
-/// A stretch is cut where it bends away from its chord by more than this.
-constexpr double straight_m = 0.08;
 constexpr size_t least_echoes = 4;
 constexpr double greatest_radius_m = 0.5;
+
+/// The standard deviation of a range, from the median bend between neighbouring beams.
+double range_noise_m(const Scan& scan) {
+  std::vector<float> bends;
+  for (int beam = 1; beam + 1 < scan.beams(); ++beam) {
+    const float bend = scan.ranges_m[beam - 1] - 2 * scan.ranges_m[beam] + scan.ranges_m[beam + 1];
+    if (std::abs(bend) < 0.5F) bends.push_back(std::abs(bend));
+  }
+  if (bends.empty()) return 0;
+  const auto median = bends.begin() + std::ssize(bends) / 2;
+  std::ranges::nth_element(bends, median);
+  return *median / (0.6745 * std::sqrt(6));
+}
 
 /// The least error of two lines, as at the corner of a box.
 double corner_error(std::span<const cv::Point2d> points) {
@@ -30,12 +41,13 @@ double corner_error(std::span<const cv::Point2d> points) {
 /// Echoes of one scan with no jump between them.
 class Cluster {
  public:
-  Cluster(const Scan& scan, Sightings& sightings) : scan_(scan), sightings_(sightings) {}
+  Cluster(const Scan& scan, Sightings& sightings)
+      : scan_(scan), sightings_(sightings), straight_m_(std::max(0.08, 4.5 * range_noise_m(scan))) {}
 
   void add(int beam) {
     const cv::Point2d point = scan_.echo(beam);
     // Neighbours lie this far apart on a wall that is seen at about 10 degrees.
-    const double jump_m = 0.1 + 5 * scan_.ranges_m[beam] * std::abs(scan_.angle_step);
+    const double jump_m = 1.25 * straight_m_ + 5 * scan_.ranges_m[beam] * std::abs(scan_.angle_step);
     if (!points_.empty() && (beam > beams_.back() + 3 || cv::norm(point - points_.back()) > jump_m)) finish();
     beams_.push_back(beam);
     points_.push_back(point);
@@ -79,13 +91,13 @@ class Cluster {
       const std::span points(&points_[first], last - first + 1);
       const cv::Point2d chord = points.back() - points.front();
       // A scan that goes all round a room has a chord of no length, and is cut at its farthest point.
-      const bool is_loop = cv::norm(chord) < straight_m;
+      const bool is_loop = cv::norm(chord) < straight_m_;
       const cv::Point2d across = is_loop ? cv::Point2d() : turned_left(chord) / cv::norm(chord);
       const auto bend = [&](cv::Point2d point) {
         return is_loop ? cv::norm(point - points.front()) : std::abs(across.dot(point - points.front()));
       };
       const auto corner = std::ranges::max_element(points, {}, bend);
-      if (bend(*corner) > straight_m) {
+      if (bend(*corner) > straight_m_) {
         open.emplace_back(first, first + (corner - points.begin()));
         open.emplace_back(first + (corner - points.begin()) + 1, last);
         continue;
@@ -101,6 +113,8 @@ class Cluster {
 
   const Scan& scan_;
   Sightings& sightings_;
+  /// A stretch is cut where it bends away from its chord by more than this.
+  double straight_m_;
   std::vector<int> beams_;
   std::vector<cv::Point2d> points_;
 };

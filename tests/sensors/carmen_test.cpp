@@ -48,7 +48,8 @@ TEST_CASE_FIXTURE(LogFiles, "ROBOTLASER1 is read in all its versions, and in pla
 }
 
 TEST_CASE_FIXTURE(LogFiles, "a line that is cut or wrong is refused by its number") {
-  for (const std::string& line : {old_line, new_start + "0 " + new_end + "0 7.25 b21 1\n"}) {
+  const std::string new_line = new_start + "0 " + new_end + "0 7.25 b21 1\n";
+  for (const std::string& line : {old_line, new_line}) {
     for (size_t kept = 1; kept <= line.rfind(' '); ++kept) {
       CAPTURE(line.substr(0, kept));
       CHECK(contains(refusal(write("cut.log", line + line.substr(0, kept))), "cut.log:2: "));

@@ -32,7 +32,8 @@ struct Placed {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Placed, "a frame may have two parents") {
+TEST_CASE_FIXTURE(Placed, "a frame may have two parents, and tf overrules tf_static") {
+  slide("base_link", "laser", 5, "/tf_static");
   slide("base_footprint", "base_link", 0);
   slide("base_link", "laser", 0);
   slide("odom", "base_link", 1);
@@ -46,6 +47,13 @@ TEST_CASE_FIXTURE(Placed, "a map frame that is only pinned to odometry is still 
   CHECK(x_at(2) == 4);
   CHECK(frame == "map");
   CHECK(contains(warnings, "only odometry"));
+}
+
+TEST_CASE_FIXTURE(Placed, "a laser whose tf_static was not recorded rides on the robot") {
+  slide("map", "base_link", 1);
+  CHECK(x_at(2) == 3);
+  CHECK(frame == "map");
+  CHECK(contains(warnings, "taken to lie at 'base_link'"));
 }
 
 TEST_CASE_FIXTURE(Placed, "two robots' frames are kept apart") {

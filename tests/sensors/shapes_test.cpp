@@ -12,8 +12,8 @@ struct Hall : LogFiles {
   rsmap::Database database{":memory:"};
   cv::Point2d origin;
 
-  void survey(double recess_m) {
-    LaserWorld world{.noise_m = 0.02};
+  void survey(double recess_m, double noise_m = 0.02) {
+    LaserWorld world{.noise_m = noise_m};
     world.add_walls(
         {{7, 0}, {10, 0}, {10, 4}, {0, 4}, {0, 0}, {2, 0}, {2, -recess_m}, {2.9, -recess_m}, {2.9, 0}, {6, 0}});
     world.add_walls({{4, -0.2}, {4, -2}, {9, -2}, {9, -0.2}});
@@ -65,6 +65,11 @@ TEST_CASE_FIXTURE(Hall, "each thing is told once, with what sets it apart") {
   CHECK(count("scan_circle", "abs(x - 2) + abs(y - 1) < 0.05 AND radius_m < 0.1 AND seen_through > 0.9") == 1);
   CHECK(count("scan_circle", "true") == 2);
   CHECK(count("scan_point", "y > 0.2") == 0);
+}
+
+TEST_CASE_FIXTURE(Hall, "a noisy laser's walls keep their echoes") {
+  survey(0.2, 0.05);
+  CHECK(count("scan_line", "y > 3.5 AND length_m > 9.5 AND echoes > 12000") == 1);
 }
 
 TEST_CASE_FIXTURE(Hall, "a map that is replaced or deleted takes its scans and shapes with it") {
