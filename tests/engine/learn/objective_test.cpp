@@ -126,8 +126,8 @@ TEST_CASE("gradients agree with finite differences") {
 TEST_CASE("gradients on chains agree with finite differences") {
   const std::string steps = " FROM node a JOIN node b ON b.id = a.id + 1";
   for (const std::string features : {"", ", a.x, CAST(b.id % 3 AS TEXT) AS third"}) {
-    Database database =
-        labelled_graph("id <> 2", {templates()[0], {"next", "", "SELECT b.label, a.label" + features + steps}});
+    Database database = labelled_graph(
+        "id <> 2", {templates()[0], {"next", "", fmt::format("SELECT b.label, a.label{}{}", features, steps)}});
     CHECK(gradient_error(database, {Criterion::likelihood}) < 1e-6);
     CHECK(gradient_error(database, {Criterion::likelihood, Method::automatic, 0, true}) < 1e-6);
   }
