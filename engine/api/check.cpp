@@ -1,6 +1,7 @@
 #include "api/check.hpp"
 
 #include "evaluate/folds.hpp"
+#include "evaluate/report.hpp"
 #include "evaluate/trial.hpp"
 #include "parse/parser.hpp"
 #include "plan/model_planner.hpp"
@@ -27,6 +28,8 @@ void check_evaluation(Context& context, const Node& statement) {
   const std::vector<ModelPlan> stages = plan_stages(context.catalog, inference);
   const std::vector<ScoredVariable> scored = scored_variables(context.catalog, stages, statement.find(Kind::scoring));
   if (const Node* folds = statement.find(Kind::folds)) fold_values(context.catalog, stages, scored, folds->children[0]);
+  const EvaluationReport empty(context.connection(), stages[0].name);
+  for (const ScoredVariable& variable : scored) empty.list_cells(variable.plan, {});
 }
 
 }  // namespace

@@ -33,15 +33,20 @@ Value share(std::int64_t part, std::int64_t whole) {
 
 }  // namespace
 
+void forget_evaluation(const Connection& connection, const std::string& model) {
+  for (const ReportTable& table : report_tables) {
+    if (has_table(connection, table.name))
+      connection.execute(fmt::format("DELETE FROM main.{} WHERE model = ?", table.name), {model});
+  }
+}
+
 EvaluationReport::EvaluationReport(const Connection& connection, std::string model)
     : connection_(connection), model_(std::move(model)) {
   for (const ReportTable& table : report_tables) {
     connection.execute(
         fmt::format("CREATE TABLE IF NOT EXISTS main.{} (model TEXT COLLATE NOCASE, {})", table.name, table.columns));
-    connection.execute(
-        fmt::format("DELETE FROM main.{} WHERE model = ? OR model NOT IN (SELECT name FROM rs_model)", table.name),
-        {model_});
   }
+  forget_evaluation(connection, model_);
   result_.columns = connection.prepare("SELECT * FROM main.rs_score").columns();
   result_.columns.erase(result_.columns.begin());
 }

@@ -11,6 +11,9 @@ struct TrialStatus {
   std::string learning;
 };
 
+/// Takes away what the model's last EVALUATE left, if any.
+void forget_evaluation(const Connection& connection, const std::string& model);
+
 /// The rows that an EVALUATE returns, and the tables that it leaves.
 class EvaluationReport {
  public:

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "evaluate/report.hpp"
 #include "plan/model_planner.hpp"
 #include "plan/outline.hpp"
 #include "plan/step_planner.hpp"
@@ -107,6 +108,7 @@ void drop_model(Catalog& catalog, const Node& statement) {
   const std::string name = catalog.definition(Catalog::models, statement.content(), statement.children[0].text).name;
   for (const char* table : {"rs_weight", "rs_run", "rs_world", "rs_step_row"})
     catalog.connection().execute(fmt::format("DELETE FROM {} WHERE model = ?", table), {name});
+  forget_evaluation(catalog.connection(), name);
   catalog.erase(Catalog::models, name);
 }
 

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <fstream>
 #include <iterator>
-#include <map>
 #include <regex>
 #include <set>
 #include <sstream>
@@ -19,16 +18,6 @@ namespace fs = std::filesystem;
 
 const fs::path root = RSMAP_SOURCE_DIR;
 const std::string marker = "-- next block --";
-
-/// The tables that a page takes for granted, unless it creates any itself. Each is one line.
-const std::map<std::string, std::string> assumed_tables{
-    {"README.md",
-     "CREATE TABLE node (id INTEGER PRIMARY KEY, floor, type, clearance_m); CREATE TABLE edge (a, b);"
-     "INSERT INTO node VALUES (1, 1, 'room', 2), (2, 1, 'hallway', 1), (3, 2, NULL, 2); INSERT INTO edge VALUES (1, "
-     "2);"},
-    {"real-variables.md",
-     "CREATE TABLE door (id INTEGER PRIMARY KEY, wall, measured REAL, width REAL);"
-     "INSERT INTO door VALUES (1, 1, 0.8, NULL), (2, 1, 0.9, NULL);"}};
 
 struct Page {
   /// With each statement on the line that it has in the page, so that errors point there.
@@ -83,8 +72,7 @@ std::string check_page(const Page& page, const std::string& name) {
   Workspace here;
   for (const char* folder : {"docs", "queries", "schema"})
     fs::copy(root / folder, here.path(folder), fs::copy_options::recursive);
-  const bool assumes = assumed_tables.contains(name) && page.script.find("CREATE TABLE") == std::string::npos;
-  here.write(name, (assumes ? assumed_tables.at(name) : "") + page.script);
+  here.write(name, page.script);
   const Outcome outcome = here.rsmap({"sql", "manual.db", name});
   if (outcome.status != 0) return outcome.err;
   size_t begin = 0;

@@ -1,7 +1,6 @@
 // What the shell does with a statement when it only checks. The engine itself keeps models from running.
 #include <fmt/core.h>
 
-#include "evaluate/empty_report.hpp"
 #include "shell/shell.hpp"
 #include "sql/quote.hpp"
 #include "sql/words.hpp"
@@ -14,7 +13,6 @@ void Shell::check(Statement& statement) {
   // Preparing a query has checked it. VACUUM INTO writes a file.
   const bool is_query = !statement.writes() && !statement.columns().empty();
   if (!is_query && !same_name(verb, "VACUUM")) statement.finish();
-  if (same_name(verb, "EVALUATE")) write_empty_report(database_, unquote(first_word(after(verb, statement.sql()))));
 }
 
 void Shell::attach_copy(std::string_view sql) {
