@@ -6,7 +6,17 @@ include(CMakePackageConfigHelpers)
 function(rsmap_find_libraries target folder)
   cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} NORMALIZE)
   file(RELATIVE_PATH libraries ${folder} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries};$ORIGIN/${libraries}/rsmap")
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL EXECUTABLE)
+    get_target_property(built_in ${target} RUNTIME_OUTPUT_DIRECTORY)
+  else()
+    get_target_property(built_in ${target} LIBRARY_OUTPUT_DIRECTORY)
+  endif()
+  file(RELATIVE_PATH built_libraries ${built_in} ${PROJECT_BINARY_DIR}/lib)
+  # One path serves before and after installing. CMake would otherwise pad the first with empty entries, and those make
+  # the loader look in the current folder.
+  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+    INSTALL_RPATH "$ORIGIN/${libraries};$ORIGIN/${libraries}/rsmap;$ORIGIN/${built_libraries}")
 endfunction()
 
 rsmap_find_libraries(rsmap ${CMAKE_INSTALL_BINDIR})

@@ -14,14 +14,13 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
-find_library(LBFGS_LIBRARY lbfgs REQUIRED)
 
 include(${PROJECT_SOURCE_DIR}/cmake/grammar.cmake)
 
 # All that the engine links but SQLite, which the loadable extension takes from its host.
 add_library(rsmap_engine_libraries INTERFACE)
 target_link_libraries(rsmap_engine_libraries INTERFACE
-  rsmap_grammar Boost::headers Eigen3::Eigen fmt::fmt hwy::hwy TBB::tbb ZLIB::ZLIB ${LBFGS_LIBRARY})
+  rsmap_grammar Boost::headers Eigen3::Eigen fmt::fmt hwy::hwy TBB::tbb ZLIB::ZLIB)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(rsmap_engine SHARED ${sources})
@@ -34,5 +33,3 @@ file(GLOB_RECURSE numeric_sources CONFIGURE_DEPENDS backends/*.cpp network/*.cpp
 set_source_files_properties(${numeric_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_source_files_properties(parse/parser.cpp PROPERTIES COMPILE_OPTIONS -fno-char8_t)
 set_source_files_properties(catalog/format.cpp PROPERTIES COMPILE_DEFINITIONS RSMAP_VERSION="${PROJECT_VERSION}")
-# These two use <functional> without including it.
-set_source_files_properties(solve/exchange.cpp backends/continuous/tape/kernel.cpp PROPERTIES COMPILE_FLAGS "-include functional")

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 
 #include "backends/log_messages.hpp"
 #include "backends/region.hpp"

@@ -43,9 +43,9 @@ double propagation_bytes(const FactorGraph& graph, const Subgraph& part) {
 }
 
 std::unique_lock<std::recursive_mutex> wait_for_memory(double bytes, const SolveOptions& options) {
-  static std::recursive_mutex turn;
   static const unsigned threads = std::max(1U, std::thread::hardware_concurrency());
-  return bytes * threads > options.memory_bytes ? std::unique_lock(turn) : std::unique_lock<std::recursive_mutex>();
+  return bytes * threads > options.memory_bytes ? std::unique_lock(*options.memory_turn)
+                                                : std::unique_lock<std::recursive_mutex>();
 }
 
 }  // namespace rsmap

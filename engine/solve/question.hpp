@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <optional>
 
 #include "support/control.hpp"
@@ -30,6 +32,8 @@ struct SolveOptions {
   /// Whether samplers are to estimate log Z, which doubles their work.
   bool needs_log_z = false;
   Control control;
+  /// Held by a component that needs so much of the budget that the others must wait.
+  std::shared_ptr<std::recursive_mutex> memory_turn = std::make_shared<std::recursive_mutex>();
 
   [[nodiscard]] double effort() const { return exact_allowance / usual_allowance; }
 };

@@ -1,5 +1,6 @@
 #include "backends/continuous/tape/kernel.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "backends/continuous/tape/slopes.hpp"
