@@ -66,4 +66,4 @@ CREATE VIEW IF NOT EXISTS place_overview AS
             SELECT DISTINCT neighbour_id FROM place_neighbour n WHERE n.place_id = p.id ORDER BY 1)) AS neighbours
   FROM place p JOIN map m ON m.id = p.map_id JOIN typed_place l ON l.id = p.id;
 
-CREATE VIEW IF NOT EXISTS room AS SELECT * FROM place_overview WHERE type = 'room';
+CREATE VIEW IF NOT EXISTS room_overview AS SELECT * FROM place_overview WHERE type = 'room';

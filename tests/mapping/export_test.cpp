@@ -34,19 +34,19 @@ struct MappedOffice : OfficeFiles {
 
 TEST_CASE_FIXTURE(MappedOffice, "views give rooms with their objects, neighbours and outlines") {
   const std::string hallway = rows("SELECT id FROM place_overview WHERE type = 'hallway'");
-  CHECK(rows("SELECT DISTINCT neighbours ->> 0 FROM room") == hallway);
+  CHECK(rows("SELECT DISTINCT neighbours ->> 0 FROM room_overview") == hallway);
   CHECK(rows("SELECT doors, objects ->> 'door', json_array_length(neighbours), count(*) FROM place_overview GROUP BY "
              "type") == "4,4,4,1\n1,1,1,4\n");
   CHECK(rows("SELECT neighbour_type, through, count(*) FROM place_neighbour GROUP BY 1, 2") ==
         "hallway,door,4\nroom,door,4\n");
-  CHECK(rows(R"(SELECT count(*) FROM place_outline o JOIN room ON id = place_id
+  CHECK(rows(R"(SELECT count(*) FROM place_outline o JOIN room_overview ON id = place_id
                 WHERE abs(o.area_m2 - 21.6) < 0.2 AND abs(o.area_m2 - (
                   SELECT sum(x1 * y2 - x2 * y1) / 2 FROM place_edge WHERE place_id = id)) < 1e-6)") == "4\n");
   CHECK(rows(R"(SELECT place_id FROM place_edge WHERE (y1 > 2.01) <> (y2 > 2.01) AND 9.01 < x1
                 GROUP BY place_id HAVING count(*) % 2)") == hallway);
 
-  rows("UPDATE place SET type = 'hallway' WHERE id = (SELECT min(id) FROM room)");
-  CHECK(rows("SELECT count(*) FROM room") == "3\n");
+  rows("UPDATE place SET type = 'hallway' WHERE id = (SELECT min(id) FROM room_overview)");
+  CHECK(rows("SELECT count(*) FROM room_overview") == "3\n");
   map({"--name", "office"});
   CHECK(rows("SELECT count(*) FROM place_outline") == "5\n");
   rows("IMPORT 'office.yaml' INTO office WITH (replace = 1)");
@@ -74,7 +74,9 @@ TEST_CASE_FIXTURE(MappedOffice, "an export from the database, the library or the
 TEST_CASE_FIXTURE(MappedOffice, "a condition chooses the places, by any column of theirs") {
   CHECK(export_to("keepout.yaml", {"--where", "type = 'room' -- all four"}).status == 0);
   CHECK(black_m2("keepout.pgm") == doctest::Approx(4 * 21.6).epsilon(0.01));
-  rows("ALTER TABLE place ADD COLUMN name; UPDATE place SET name = 'Lab' WHERE id = (SELECT min(id) FROM room)");
+  rows(
+      "ALTER TABLE place ADD COLUMN name; UPDATE place SET name = 'Lab' WHERE id = (SELECT min(id) FROM "
+      "room_overview)");
   CHECK(export_to("keepout.yaml", {"--where", "name = 'Lab'", "-o", "lab.svg"}).status == 0);
   CHECK(black_m2("keepout.pgm") == doctest::Approx(21.6).epsilon(0.01));
   CHECK(contains(read("lab.svg"), ">Lab</text>"));
@@ -124,7 +126,7 @@ TEST_CASE_FIXTURE(MappedOffice, "each map of a database is exported by name, and
 
 TEST_CASE_FIXTURE(MappedOffice, "objects of any type are exported, whether given or inferred") {
   rows(R"(INSERT INTO object (id, map_id, type, place_id, x, y, yaw, width_m)
-          VALUES (901, 1, NULL, (SELECT min(id) FROM room), 3, 8.2, 0, 4.3), (902, 1, 'bin', NULL, 5, 2, NULL, NULL);
+          VALUES (901, 1, NULL, (SELECT min(id) FROM room_overview), 3, 8.2, 0, 4.3), (902, 1, 'bin', NULL, 5, 2, NULL, NULL);
           CREATE DOMAIN object_type AS ('door', 'bin', 'wall');
           CREATE VARIABLE object.type IN object_type;
           CREATE TEMPLATE long WEIGHT 3 AS SELECT o.type = 'wall' AND o.width_m > 3 FROM object o WHERE o.width_m > 0;
@@ -138,7 +140,7 @@ TEST_CASE_FIXTURE(MappedOffice, "objects of any type are exported, whether given
   CHECK(contains(read("a.html"), R"(["long","",3.0,)"));
   rsmap::Database database(path("map.db"));
   rsmap::describe_places(database, 1);
-  CHECK(rows("SELECT count(*) FROM room WHERE objects ->> 'wall' = 1") == "1\n");
+  CHECK(rows("SELECT count(*) FROM room_overview WHERE objects ->> 'wall' = 1") == "1\n");
 }
 
 TEST_CASE_FIXTURE(MappedOffice, "a door that the grid shows shut gets an edge with no clearance") {

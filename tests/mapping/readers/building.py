@@ -49,10 +49,10 @@ class Building(unittest.TestCase):
         (cls.folder / "ring.yaml").write_text(f"image: ring.pgm\nresolution: {RESOLUTION}\norigin: {list(ORIGIN)}\n")
         cls.rsmap("map", "ring.yaml", "-o", "map.db", "--name", ODD_NAME)
         cls.sql("ALTER TABLE place ADD COLUMN name")
-        cls.sql("UPDATE place SET name = ? WHERE id = (SELECT min(id) FROM room)", ODD_NAME)
-        cls.sql("UPDATE place SET name = CAST(x'41ff01e2' AS TEXT) WHERE id = (SELECT max(id) FROM room)")
+        cls.sql("UPDATE place SET name = ? WHERE id = (SELECT min(id) FROM room_overview)", ODD_NAME)
+        cls.sql("UPDATE place SET name = CAST(x'41ff01e2' AS TEXT) WHERE id = (SELECT max(id) FROM room_overview)")
         cls.sql(
-            "INSERT INTO object (id, map_id, type, place_id, x, y) SELECT 900, 1, ?, min(id), ?, ? FROM room",
+            "INSERT INTO object (id, map_id, type, place_id, x, y) SELECT 900, 1, ?, min(id), ?, ? FROM room_overview",
             ODD_NAME,
             *to_map(40, 40),
         )

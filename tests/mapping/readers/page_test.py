@@ -31,7 +31,7 @@ class Page(Building):
     def setUp(self) -> None:
         self.browser.open("about:blank")
         self.browser.open(self.url)
-        [(self.room, self.room_p)] = self.sql("SELECT id, type_p FROM room ORDER BY id LIMIT 1 OFFSET 1")
+        [(self.room, self.room_p)] = self.sql("SELECT id, type_p FROM room_overview ORDER BY id LIMIT 1 OFFSET 1")
 
     def tearDown(self) -> None:
         self.assertEqual(self.browser.heard("Runtime.exceptionThrown", "Log.entryAdded"), [])
