@@ -23,7 +23,7 @@ TEST_CASE("the outlines of random cells wind once around each, and no ring touch
   for (int trial = 0; trial < 200; ++trial) {
     cv::Mat1b noise(1 + trial % 13, 1 + trial % 11);
     random.fill(noise, cv::RNG::UNIFORM, 0, 100);
-    const cv::Mat1b mask = noise < 40 + trial / 4;
+    const cv::Mat1b mask = noise < 40 + trial / 4.0;
     cv::Mat1i winding(mask.size(), 0);
     for (const auto& polygon : trace_outline(mask, {})) {
       for (const CellRing& ring : polygon) {
