@@ -56,7 +56,7 @@ def draw(curve: Curve, path: Path) -> None:
     axes.minorticks_off()
     axes.set_xlabel(f"Labelled cells in {TRAINING_BUILDINGS} simulated buildings")
     axes.set_ylabel("Accuracy on other buildings (%)")
-    axes.legend(title="shaded: within 3 points of all labels", loc="center right", frameon=False)
+    axes.legend(title="shaded: within 3 points of all labels", loc="lower right", frameon=False)
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110)
 
