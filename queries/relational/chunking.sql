@@ -8,18 +8,18 @@
 CREATE DOMAIN chunk_tag AS SELECT DISTINCT chunk FROM token WHERE chunk IS NOT NULL ORDER BY 1;
 CREATE VARIABLE token.chunk IN chunk_tag;
 
--- The usual 19 features. Each text becomes one indicator for each value; past a sentence's end it is NULL, which is
--- an indicator too.
+-- The usual 19 features. Each text becomes one indicator for each value; past a sentence's end a word is NULL, which is
+-- an indicator too, and empty within a pair.
 CREATE TEMPLATE context AS
   SELECT t.chunk,
     l2.word AS word_l2, l1.word AS word_l1, t.word, r1.word AS word_r1, r2.word AS word_r2,
-    l1.word || ' ' || t.word AS words_l, t.word || ' ' || r1.word AS words_r,
+    format('%s %s', l1.word, t.word) AS words_l, format('%s %s', t.word, r1.word) AS words_r,
     l2.pos AS pos_l2, l1.pos AS pos_l1, t.pos, r1.pos AS pos_r1, r2.pos AS pos_r2,
-    l2.pos || ' ' || l1.pos AS pair_l2, l1.pos || ' ' || t.pos AS pair_l1,
-    t.pos || ' ' || r1.pos AS pair_r1, r1.pos || ' ' || r2.pos AS pair_r2,
-    l2.pos || ' ' || l1.pos || ' ' || t.pos AS triple_l,
-    l1.pos || ' ' || t.pos || ' ' || r1.pos AS triple,
-    t.pos || ' ' || r1.pos || ' ' || r2.pos AS triple_r
+    format('%s %s', l2.pos, l1.pos) AS pair_l2, format('%s %s', l1.pos, t.pos) AS pair_l1,
+    format('%s %s', t.pos, r1.pos) AS pair_r1, format('%s %s', r1.pos, r2.pos) AS pair_r2,
+    format('%s %s %s', l2.pos, l1.pos, t.pos) AS triple_l,
+    format('%s %s %s', l1.pos, t.pos, r1.pos) AS triple,
+    format('%s %s %s', t.pos, r1.pos, r2.pos) AS triple_r
   FROM token t
   LEFT JOIN token l2 ON l2.id = t.id - 2 AND l2.sentence = t.sentence
   LEFT JOIN token l1 ON l1.id = t.id - 1 AND l1.sentence = t.sentence
