@@ -1,6 +1,7 @@
 #include "learn/learn.hpp"
 
 #include "backends/continuous/real_failure.hpp"
+#include "learn/large_templates.hpp"
 #include "learn/objective.hpp"
 #include "learn/real_probe.hpp"
 #include "learn/tempering.hpp"
@@ -24,8 +25,7 @@ std::vector<double> fit_without_links(const Network& network, const FeatureSurve
                                       FitOptions options, std::vector<double> start) {
   options.frozen.resize(network.weight_count);
   for (const Cliques& cliques : network.templates) {
-    bool links = std::any_of(network.large.begin(), network.large.end(),
-                             [&](const auto& large) { return large->name == cliques.name; });
+    bool links = has_large_cliques(network, cliques);
     for (size_t clique = 0; clique < cliques.size(); ++clique) links = links || cliques.variables[clique].size() > 1;
     for (size_t weight = cliques.first_weight; links && weight < cliques.weights_from(cliques.features.size());
          ++weight) {

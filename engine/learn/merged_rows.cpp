@@ -1,5 +1,7 @@
 #include "learn/merged_rows.hpp"
 
+#include "learn/large_templates.hpp"
+
 namespace rsmap {
 namespace {
 
@@ -51,8 +53,7 @@ void merge(Cliques& cliques, size_t variable_count) {
 
 void merge_rows_of_a_variable(Network& network) {
   for (Cliques& cliques : network.templates) {
-    const auto is_own = [&](const auto& large) { return large->name == cliques.name; };
-    if (has_only_plain_unary_cliques(cliques) && std::none_of(network.large.begin(), network.large.end(), is_own))
+    if (has_only_plain_unary_cliques(cliques) && !has_large_cliques(network, cliques))
       merge(cliques, network.cardinality.size());
   }
 }

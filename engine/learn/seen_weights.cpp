@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "learn/large_templates.hpp"
 #include "support/odometer.hpp"
 
 namespace rsmap {
@@ -88,8 +89,7 @@ class SeenWeights {
 bool has_only_tables(const Network& network, size_t index) {
   const std::vector<int>& of_reals = network.real.template_of;
   return std::find(of_reals.begin(), of_reals.end(), static_cast<int>(index)) == of_reals.end() &&
-         std::none_of(network.large.begin(), network.large.end(),
-                      [&](const auto& large) { return large->name == network.templates[index].name; });
+         !has_large_cliques(network, network.templates[index]);
 }
 
 /// `order` has the old number of each feature.
