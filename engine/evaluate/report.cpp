@@ -5,6 +5,7 @@
 #include <array>
 
 #include "sql/bulk_insert.hpp"
+#include "sql/or_null.hpp"
 #include "sql/quote.hpp"
 #include "write/result_table.hpp"
 
@@ -24,8 +25,6 @@ constexpr std::array<ReportTable, 4> report_tables{{
     {"rs_confusion", "variable TEXT, label, inferred, n INTEGER"},
     {"rs_calibration", "variable TEXT, bin INTEGER, n INTEGER, confidence REAL, accuracy REAL"},
 }};
-
-Value or_null(const std::optional<double>& number) { return number ? Value(*number) : nullptr; }
 
 Value share(std::int64_t part, std::int64_t whole) {
   return whole > 0 ? Value(static_cast<double>(part) / static_cast<double>(whole)) : nullptr;

@@ -33,7 +33,7 @@ std::vector<double> fit_without_links(const Network& network, const FeatureSurve
       options.frozen[weight] = true;
     }
   }
-  return WeightFit(network, survey, options).run(loss, std::move(start), options.iterations).point;
+  return WeightFit(network, survey, options).run(loss, std::move(start)).point;
 }
 
 }  // namespace
@@ -56,12 +56,12 @@ Learned learn(const Network& network, const Evidence& evidence, const LearnOptio
   // With no weights, the labels of a variable that is never known are all alike, and the gradient cannot part them.
   if (options.breaks_symmetry) fit.shake(start);
   const auto loss = [&](Weights weights, std::span<double> gradient) { return objective->evaluate(weights, gradient); };
-  Minimum minimum = fit.run(loss, std::move(start), options.iterations);
+  Minimum minimum = fit.run(loss, std::move(start));
   if (options.entropy > 0) {
     // Entropy only sharpens what is there, so the known cells have had their say first.
     const int iterations_before = minimum.iterations;
     objective->add_entropy(options.entropy);
-    minimum = fit.run(loss, std::move(minimum.point), options.iterations);
+    minimum = fit.run(loss, std::move(minimum.point));
     minimum.iterations += iterations_before;
   }
   if (options.criterion || criterion == Criterion::likelihood || !Tempering::suits(network))

@@ -104,7 +104,7 @@ Minimum Ranking::learn(const FitOptions& options) {
   const WeightFit fit(layout(), shared_.survey, options);
   if (options.breaks_symmetry) fit.shake(start);
   return fit.run([&](Weights weights, std::span<double> gradient) { return evaluate(weights, gradient); },
-                 std::move(start), options.iterations);
+                 std::move(start));
 }
 
 }  // namespace rsmap

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "backends/registry.hpp"
 #include "learn/blocks.hpp"
 #include "solve/solve.hpp"
 
@@ -26,7 +27,7 @@ Tempering::Tempering(const Network& network, const Evidence& evidence, SolveOpti
 
 bool Tempering::suits(const Network& network) {
   const auto samples = [](const Cliques& cliques) {
-    return cliques.backend.name == "gibbs" || cliques.backend.name == "mcsat";
+    return !cliques.backend.name.empty() && find_backend(cliques.backend.name)->samples;
   };
   return network.real.size() == 0 && std::none_of(network.templates.begin(), network.templates.end(), samples) &&
          std::all_of(network.large.begin(), network.large.end(),

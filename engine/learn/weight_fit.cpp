@@ -60,7 +60,7 @@ void WeightFit::shake(std::span<double> weights) const {
   standardiser_.to_weights(weights);
 }
 
-Minimum WeightFit::run(const Differentiable& loss, std::vector<double> start, int iterations) const {
+Minimum WeightFit::run(const Differentiable& loss, std::vector<double> start) const {
   std::vector<double> parameters = free_parameters(start);
   std::vector<double> weights = start;
   // Converting to weights works in place, so it must find the parameters of the frozen ones afresh each time.
@@ -105,7 +105,8 @@ Minimum WeightFit::run(const Differentiable& loss, std::vector<double> start, in
   };
   // The way to a narrow Gaussian is a long, curved valley, where small gains do not mean that the end is near.
   const double tolerance = options_.tolerance.value_or(has_reals_ ? 1e-11 : 1e-5);
-  Minimum minimum = minimise(posterior, std::move(parameters), {iterations, tolerance, l1_, options_.solving.control});
+  Minimum minimum =
+      minimise(posterior, std::move(parameters), {options_.iterations, tolerance, l1_, options_.solving.control});
   set_weights(minimum.point);
   minimum.point = std::move(weights);
   return minimum;

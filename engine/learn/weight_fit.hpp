@@ -32,7 +32,7 @@ class WeightFit {
   WeightFit(const Network& network, const FeatureSurvey& survey, const FitOptions& options);
 
   /// The minimum's point holds the weights, in the user's units, as `start` does.
-  Minimum run(const Differentiable& loss, std::vector<double> start, int iterations) const;
+  Minimum run(const Differentiable& loss, std::vector<double> start) const;
   /// Adds small random amounts.
   void shake(std::span<double> weights) const;
 

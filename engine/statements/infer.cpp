@@ -1,4 +1,5 @@
 #include "plan/model_planner.hpp"
+#include "sql/or_null.hpp"
 #include "stages/staged_inference.hpp"
 #include "statements/plan_cache.hpp"
 #include "warm/warm_start.hpp"
@@ -10,8 +11,6 @@ std::shared_ptr<PlanCache> plans_of(Session& session) {
   if (!session.plans) session.plans = std::make_shared<PlanCache>();
   return session.plans;
 }
-
-Value or_null(const std::optional<double>& number) { return number ? Value(*number) : nullptr; }
 
 /// Stores the summary in rs_run and the worlds' scores in rs_world.
 Result record(const Connection& connection, const std::string& model, const Summary& summary,
