@@ -6,7 +6,7 @@
 --
 -- The weights are learned by boosting, which finds thresholds on the items and their conjunctions. So an item needs no
 -- scaling, but a ratio or a difference that matters has to be written out.
--- tools/train-indoor runs this file with the lines that begin "--train" switched on.
+-- `rsmap train` runs this file with the lines that begin "--train" switched on.
 
 CREATE OR REPLACE DOMAIN place_type AS ('room', 'hallway', 'outside');
 -- A 'wall' is a hole in a wall, such as glass; 'furniture' and 'open' passages lie within one place.
@@ -17,8 +17,8 @@ CREATE OR REPLACE VARIABLE passage.type IN passage_type;
 CREATE OR REPLACE VARIABLE place.type IN place_type;
 
 -- Working tables, which hold the latest run only.
-DROP TABLE IF EXISTS map_in_hand;
-CREATE TABLE map_in_hand (map_id INTEGER PRIMARY KEY, usual_door_m DEFAULT 1);
+DROP TABLE IF EXISTS indoor_map;
+CREATE TABLE indoor_map (map_id INTEGER PRIMARY KEY, usual_door_m DEFAULT 1);
 
 -- A part is a group of regions in one round of merging. Its measures are theirs, summed or averaged by area.
 -- `doors` is the expected number of its doors, and `exits_m` the width of all its passages.
@@ -120,7 +120,7 @@ CREATE OR REPLACE TEMPLATE border_shape AS
   FROM indoor_border e
   JOIN indoor_part a ON a.round = e.round AND a.id = e.part1
   JOIN indoor_part b ON b.round = e.round AND b.id = e.part2
-  JOIN map_in_hand m ON m.map_id = a.map_id
+  JOIN indoor_map m ON m.map_id = a.map_id
   JOIN indoor_crowding c ON c.map_id = a.map_id;
 
 CREATE OR REPLACE MODEL absorbing AS (border_shape);
@@ -250,7 +250,8 @@ CREATE TEMP VIEW best_join AS
 ------------------------------------------------------------------------------------------------------------------------
 -- The procedure, for the maps in map_in_hand
 
---train INSERT INTO map_in_hand (map_id) SELECT DISTINCT map_id FROM annotation JOIN primitive ON id = primitive_id;
+--map 10 setting = 'indoor'
+--simulate buildings --count 700
 --train UPDATE region SET type = a.type FROM annotation a WHERE primitive_id = id;
 --train UPDATE passage SET type = a.type FROM annotation a WHERE primitive_id = id;
 --train LEARN doorways WITH (method = 'boosting', bins = 32, learning_rate = 0.4, penalty = 2, iterations = 100);
@@ -268,10 +269,11 @@ INSERT INTO region_belief
 SELECT id, coalesce(sum(p * (label = 'hallway')), type = 'hallway'),
        coalesce(sum(p * (label = 'outside')), type = 'outside')
 FROM map_in_hand JOIN region USING (map_id) LEFT JOIN belief_region_type USING (id) GROUP BY id;
-UPDATE map_in_hand SET usual_door_m = d.width_m
+INSERT INTO indoor_map (map_id) SELECT map_id FROM map_in_hand;
+UPDATE indoor_map SET usual_door_m = d.width_m
 FROM (SELECT map_id, exp(sum(pow(door, 4) * ln(width_m + 0.05)) / (1 + sum(pow(door, 4)))) AS width_m
       FROM passage_belief GROUP BY map_id) d
-WHERE d.map_id = map_in_hand.map_id;
+WHERE d.map_id = indoor_map.map_id;
 
 INSERT INTO member SELECT id, id FROM region_belief;
 INSERT INTO joining SELECT region1, region2 FROM passage_belief WHERE divides < 0.02;
@@ -302,18 +304,44 @@ INSERT INTO new_round VALUES (4, 'small');
 --train LEARN absorbing WHERE round = 4 WITH (method = 'boosting', bins = 32);
 INFER absorbing WHERE round = 4 HIDING (indoor_border.divides);
 INSERT INTO joining SELECT part1, part2 FROM best_join WHERE any_p > 0.45;
+REPLACE INTO member
+SELECT region_id, component
+FROM connected_components((SELECT graph(a, b) FROM joining)) CROSS JOIN member ON part_id = node;
+DELETE FROM joining;
+
+-- The user has the last word. New floor goes with the pinned floor that the model joined it to.
+UPDATE member SET part_id = -pin.place_id
+FROM (SELECT part_id, place_id, pinned, max(area_m2)
+      FROM (SELECT part_id, place_id, pinned, sum(area_m2) AS area_m2
+            FROM region_memory JOIN member USING (region_id) JOIN region ON id = region_id GROUP BY 1, 2, 3)
+      GROUP BY part_id) pin
+WHERE pin.part_id = member.part_id AND pinned AND region_id NOT IN (SELECT region_id FROM region_memory);
+UPDATE member SET part_id = -place_id FROM region_memory m WHERE m.region_id = member.region_id AND pinned;
 INSERT INTO new_round VALUES (5, NULL);
 
+-- A part and a remembered place that overlap each other most are the same place.
+DROP TABLE IF EXISTS temp.heir;
+CREATE TEMP TABLE heir AS
+  SELECT part_id, place_id, type, name, pinned
+  FROM (SELECT part_id, place_id, max(m.type) AS type, max(name) AS name, max(pinned) AS pinned,
+               row_number() OVER (PARTITION BY part_id ORDER BY max(pinned) DESC, sum(area_m2) DESC) AS for_part,
+               row_number() OVER (PARTITION BY place_id ORDER BY max(pinned) DESC, sum(area_m2) DESC) AS for_place
+        FROM region_memory m JOIN member USING (region_id) JOIN region ON id = region_id GROUP BY 1, 2)
+  WHERE for_part = 1 AND for_place = 1;
 UPDATE indoor_part SET place_id = n.place_id
-FROM (SELECT id, (SELECT coalesce(max(id), 0) FROM place) + row_number() OVER (ORDER BY id) AS place_id
-      FROM indoor_part WHERE round = 5) n
+FROM (SELECT id, coalesce(heir.place_id, last_id + row_number() OVER (PARTITION BY heir.place_id ORDER BY id)) AS place_id
+      FROM indoor_part LEFT JOIN heir ON part_id = id,
+           (SELECT coalesce(max(id), 0) AS last_id
+            FROM (SELECT seq AS id FROM sqlite_sequence WHERE name = 'place' UNION SELECT place_id FROM region_memory))
+      WHERE round = 5) n
 WHERE round = 5 AND indoor_part.id = n.id;
 UPDATE primitive SET place_id = indoor_part.place_id FROM member, indoor_part
 WHERE region_id = primitive.id AND round = 5 AND indoor_part.id = part_id;
-INSERT INTO place (id, map_id, x, y, area_m2)
-SELECT place_id, map_id, x, y, area_m2
+INSERT INTO place (id, map_id, x, y, area_m2, type, name)
+SELECT place_id, map_id, x, y, area_m2, heir.type, heir.name
 FROM (SELECT place_id, p.map_id, x, y, sum(area_m2) AS area_m2, max(clearance_m)
-      FROM member JOIN region r ON r.id = region_id JOIN primitive p ON p.id = region_id GROUP BY place_id);
+      FROM member JOIN region r ON r.id = region_id JOIN primitive p ON p.id = region_id GROUP BY place_id)
+LEFT JOIN heir USING (place_id);
 
 --train UPDATE place SET type = iif(place.area_m2 < 1.2, 'outside', t.type) FROM (
 --train   SELECT place_id, type, max(area_m2) AS most FROM (

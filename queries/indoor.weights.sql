@@ -1,4 +1,4 @@
--- Written by tools/train-indoor --count 700 --seed 0
+
 DELETE FROM rs_weight WHERE model IN ('absorbing', 'doorways', 'merging', 'place_types');
 INSERT INTO rs_weight (model, template, labels, feature, value)
 SELECT 'absorbing', 'border_shape', labels.value, feature.key, feature.value ->> labels.key

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <filesystem>
-#include <rsmap/reader.hpp>
-#include <string_view>
+
+#include "import/importer.hpp"
 
 // The command includes this without linking the sensors, so all of it is inline.
 namespace rsmap::sensors {
@@ -36,17 +34,18 @@ inline constexpr auto extensions = std::to_array<Extension>({
 
 /// Null if the path is not of a kind that the sensors read.
 inline const Extension* extension_of(const std::filesystem::path& path) {
-  std::string name = std::filesystem::is_directory(path) ? "/" : path.filename().string();
-  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  const auto* found = std::ranges::find_if(extensions, [&](const Extension& one) { return name.ends_with(one.text); });
+  const auto* found =
+      std::ranges::find_if(extensions, [&](const Extension& one) { return has_extension(path, one.text); });
   return found == extensions.end() ? nullptr : found;
 }
 
-/// What IMPORT must know of the sensors before it calls `read`.
-inline Reader describe_reader(decltype(Reader::read) read) {
-  Reader reader{{}, {"resolution", "topic", "replace"}, std::move(read)};
-  for (const Extension& extension : extensions) reader.extensions.emplace_back(extension.text);
-  return reader;
+inline Importers recording_importers() {
+  using enum ImportOption::Type;
+  Importer importer{.name = "recording", .role = Importer::Role::makes_map};
+  for (const Extension& extension : extensions) importer.extensions.emplace_back(extension.text);
+  importer.options = {{"resolution", number, "Metres a pixel; a bare image needs it, and scans get 0.05"},
+                      {"topic", text, "A bag's LaserScan or OccupancyGrid topic, or several with commas"}};
+  return {importer};
 }
 
 }  // namespace rsmap::sensors

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "formats.hpp"
+#include "import/job.hpp"
 #include "logs/containers.hpp"
 #include "scans/beam_tally.hpp"
 #include "store/scans.hpp"
@@ -16,16 +17,20 @@ namespace fs = std::filesystem;
 constexpr double default_resolution_m = 0.05;
 
 Format format_of(const fs::path& path) {
-  if (!fs::is_regular_file(path) && !fs::is_directory(path)) {
-    throw Error(fmt::format("there is no file {}", path.string()));
-  }
+  if (!fs::exists(path)) throw Error(fmt::format("there is no file {}", path.string()));
   const Extension* extension = extension_of(path);
-  if (extension) return extension->format == Format::yaml && is_bag_metadata(path) ? Format::folder : extension->format;
-  std::vector<std::string> known = describe_reader({}).extensions;
-  std::erase(known, "/");
-  throw Error(fmt::format("cannot read {}: a map comes from a bag's folder, or a file that ends in {}", path.string(),
-                          fmt::join(known, ", ")));
+  if (!extension) throw Error(fmt::format("{} is not a grid, a laser log or a bag", path.string()));
+  return extension->format == Format::yaml && is_bag_metadata(path) ? Format::folder : extension->format;
 }
+
+void import_recording(ImportJob& job) {
+  const Recording recording = read_sensor_file(job.request.path, {job.number("resolution"), job.text("topic")},
+                                               [&](const std::string& message) { job.database.warn(message); });
+  job.files = recording.files;
+  job.map_id = store_recording(job.database, job.request.name, fs::canonical(job.request.path), recording);
+}
+
+const ImportFunction registered("recording", import_recording);
 
 }  // namespace
 
@@ -46,13 +51,6 @@ Recording read_sensor_file(const fs::path& path, const SensorOptions& options, c
     throw Error(fmt::format("{}: {}", path.string(), error.what()));
   }
   return recording;
-}
-
-std::string map_name_for(const fs::path& path) {
-  const fs::path whole = fs::weakly_canonical(fs::absolute(path));
-  if (format_of(path) == Format::folder) return (fs::is_directory(whole) ? whole : whole.parent_path()).filename();
-  const std::string name = path.filename();
-  return name.substr(0, name.size() - extension_of(path)->text.size());
 }
 
 std::int64_t store_recording(Database& database, const std::string& name, const std::string& source,

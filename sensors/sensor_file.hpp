@@ -14,9 +14,6 @@ struct SensorOptions {
 /// Reads a file or folder of any format in formats.hpp. The result has a grid, made from its scans if need be.
 Recording read_sensor_file(const std::filesystem::path& path, const SensorOptions& options, const Warn& warn);
 
-/// What to call its map: the file's name less its extension, or that of a bag's folder.
-std::string map_name_for(const std::filesystem::path& path);
-
 /// As store_grid(), with the recording's frame and scans.
 std::int64_t store_recording(Database& database, const std::string& name, const std::string& source,
                              const Recording& recording);

@@ -4,14 +4,15 @@
 
 #include "export/scene.hpp"
 #include "export/tables.hpp"
+#include "models/shipped.hpp"
 
 namespace rsmap {
 namespace {
 
 void create_views(Database& database) {
-  database.run({
-#include "views.sql.inc"
-      , "views.sql"});
+  for (const auto& [name, text] : sensors::shipped_files()) {
+    if (name.starts_with("schema/") && name.ends_with("views.sql")) database.run({text, std::string(name)});
+  }
   for (const std::string table : {"place", "object"}) {
     const std::string view = fmt::format("CREATE VIEW typed_{} AS {}", table, sensors::label_query(database, table));
     if (database.prepare("SELECT 1 FROM sqlite_schema WHERE sql = ?").with(view).step()) continue;

@@ -4,10 +4,13 @@
 
 namespace rsmap::sensors {
 
-/// Creates the tables of schema.sql that are missing.
+/// Creates the tables of schema/ that are missing.
 void create_schema(Database& database);
 
 /// Deletes a map and every row that depends on it, whether or not the connection enforces foreign keys.
 void delete_map(Database& database, std::int64_t map_id);
+
+/// Adds a row to `map`, and returns its id. A map of that name is deleted, and hands on its id.
+std::int64_t add_map(Database& database, const std::string& name, const std::string& source);
 
 }  // namespace rsmap::sensors

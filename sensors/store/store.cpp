@@ -40,21 +40,13 @@ class FeatureTable {
   std::optional<Statement> insert_;
 };
 
-std::int64_t add_map(Database& database, const std::string& name, const std::string& source,
-                     const OccupancyGrid& grid) {
-  Statement find = database.prepare("SELECT coalesce((SELECT id FROM map WHERE name = ?), max(id) + 1, 1) FROM map");
-  find.with(name).step();
-  const std::int64_t id = find.integer(0);
-  find.reset();
-  delete_map(database, id);
-  database.prepare("INSERT INTO map (id, name, source) VALUES (?, ?, ?)").with(id, name, source).finish();
+void add_grid(Database& database, std::int64_t id, const OccupancyGrid& grid) {
   Blob png;
   cv::imencode(".png", grid.cells, png);
   database.prepare("INSERT INTO grid VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
       .with(id, grid.cells.cols, grid.cells.rows, grid.resolution_m, grid.origin_m.x, grid.origin_m.y, grid.origin_yaw,
             png)
       .finish();
-  return id;
 }
 
 }  // namespace
@@ -74,7 +66,8 @@ std::int64_t store_grid(Database& database, const std::string& name, const std::
   const FloorPlan plan = make_floor_plan(grid);
   const VoronoiGraph graph = make_voronoi_graph(plan);
   create_schema(database);
-  const std::int64_t map_id = add_map(database, name, source, grid);
+  const std::int64_t map_id = add_map(database, name, source);
+  add_grid(database, map_id, grid);
 
   const auto to_map = [&](cv::Point2f cell) { return grid.to_map(plan.to_grid(cell)); };
   PrimitiveTable primitives(database, map_id);

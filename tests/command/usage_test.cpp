@@ -21,7 +21,7 @@ TEST_CASE("a wrong call exits 2 and says what would be right") {
     CHECK(outcome.out.empty());
     CHECK(contains(outcome.err, advice));
   };
-  check({}, "sql, map, export, test");
+  check({}, "sql, map, export, train, test");
   check({"slq"}, "did you mean 'sql'?");
   check({"sql"}, "DB is required");
   check({"sql", "new.db", "--format", "jsno"}, "did you mean 'json'?");

@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(MappedOffice, "a condition chooses the places, by any column o
   CHECK(export_to("keepout.yaml", {"--where", "type = 'room' -- all four"}).status == 0);
   CHECK(black_m2("keepout.pgm") == doctest::Approx(4 * 21.6).epsilon(0.01));
   rows(
-      "ALTER TABLE place ADD COLUMN name; UPDATE place SET name = 'Lab' WHERE id = (SELECT min(id) FROM "
+      " UPDATE place SET name = 'Lab' WHERE id = (SELECT min(id) FROM "
       "room_overview)");
   CHECK(export_to("keepout.yaml", {"--where", "name = 'Lab'", "-o", "lab.svg"}).status == 0);
   CHECK(black_m2("keepout.pgm") == doctest::Approx(21.6).epsilon(0.01));

@@ -33,9 +33,8 @@ TEST_CASE_FIXTURE(OfficeFiles, "an edited model is retrained and used") {
   const std::string start = "SELECT p.type, s.hallway";
   model.replace(model.find(start), start.size(), start + " AS my_hallway");
   write("edited.sql", model);
-  const std::string train = fmt::format("'{}/tools/train-indoor' '{}' -o '{}' --count 8 --bin '{}' >/dev/null",
-                                        RSMAP_SOURCE_DIR, path("edited.sql"), path("trained.sql"), bin);
-  REQUIRE(std::system(train.c_str()) == 0);
+  REQUIRE(std::system(fmt::format("'{}/rsmap-simulate' --count 8 --database '{}'", bin, path("maps.db")).c_str()) == 0);
+  REQUIRE(rsmap({"train", "maps.db", "--model", "edited.sql", "-o", "trained.sql"}).status == 0);
   CHECK(contains(map({"--model", "trained.sql"}).out, "4 rooms"));
   CHECK(rows("SELECT count(*) > 0 FROM rs_weight WHERE feature LIKE '%my_hallway >%'") == "1\n");
 }

@@ -78,7 +78,8 @@ int main(int argc, char** argv) {
   using namespace rsmap::command;
   try {
     const std::vector<Subcommand> subcommands{
-        sql_subcommand(), map_subcommand(), export_subcommand(), test_subcommand(), uai_subcommand(),
+        sql_subcommand(),   map_subcommand(),  export_subcommand(),
+        train_subcommand(), test_subcommand(), uai_subcommand(),
     };
     const int status = dispatch(subcommands, argc, argv);
     flush_output();

@@ -4,7 +4,7 @@
 
 #include <rsmap/error.hpp>
 
-#include "../../sensors/formats.hpp"
+#include "../../sensors/import/importers.hpp"
 
 namespace rsmap::command {
 namespace {
@@ -29,6 +29,8 @@ Result read_sensor_file(Database& database, const Import& request) {
 int run_map(int argc, char** argv) { return entry_point<int(int, char**)>("rsmap_map_main")(argc, argv); }
 
 int run_export(int argc, char** argv) { return entry_point<int(int, char**)>("rsmap_export_main")(argc, argv); }
+
+int run_train(int argc, char** argv) { return entry_point<int(int, char**)>("rsmap_train_main")(argc, argv); }
 
 Reader lazy_sensor_reader() { return sensors::describe_reader(read_sensor_file); }
 

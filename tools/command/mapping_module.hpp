@@ -7,6 +7,7 @@ namespace rsmap::command {
 
 int run_map(int argc, char** argv);
 int run_export(int argc, char** argv);
+int run_train(int argc, char** argv);
 
 /// Reads occupancy grids for IMPORT.
 Reader lazy_sensor_reader();

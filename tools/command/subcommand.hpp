@@ -43,6 +43,7 @@ struct Subcommand {
 Subcommand sql_subcommand();
 Subcommand map_subcommand();
 Subcommand export_subcommand();
+Subcommand train_subcommand();
 Subcommand test_subcommand();
 Subcommand uai_subcommand();
 

@@ -5,7 +5,9 @@
 
 #include "export/wrong_call.hpp"
 #include "export_command.hpp"
+#include "import/importers.hpp"
 #include "map_command.hpp"
+#include "train_command.hpp"
 
 namespace {
 
@@ -14,6 +16,22 @@ constexpr const char* files_help =
     ".html a page to explore, .svg or .png a drawing, .geojson Nav2's\n"
     "route graph with outlines, .json Spark-DSG, .yaml a Nav2 mask";
 constexpr const char* where_help = "Write only the places that meet this SQL: \"type = 'room'\"";
+
+template <class Type>
+CLI::Option* add_import_option(CLI::App& app, std::string name, std::map<std::string, rsmap::Value>& values) {
+  const auto store = [&values, name](const Type& value) { values[name] = value; };
+  std::ranges::replace(name, '_', '-');
+  return app.add_option_function<Type>("--" + name, store);
+}
+
+void add_import_options(CLI::App& app, std::map<std::string, rsmap::Value>& values) {
+  using rsmap::sensors::ImportOption;
+  for (const ImportOption& option : rsmap::sensors::all_import_options()) {
+    const auto add =
+        option.type == ImportOption::Type::number ? add_import_option<double> : add_import_option<std::string>;
+    add(app, std::string(option.name), values)->description(std::string(option.help))->group("Reading the input");
+  }
+}
 
 /// Returns the exit status.
 int parse_and_run(CLI::App& app, int argc, char** argv, const std::function<void()>& run) {
@@ -40,16 +58,28 @@ extern "C" int rsmap_map_main(int argc, char** argv) {
   app.add_option("-o,--output", request.database, "The database that gets the map; created if need be")
       ->required()
       ->type_name("DB");
-  app.add_option("--resolution", request.resolution_m, "Metres a pixel; a bare image needs it, and scans get 0.05")
-      ->type_name("M");
-  app.add_option("--topic", request.topic, "A bag's LaserScan or OccupancyGrid topic, or several with commas");
   app.add_option("--name", request.name, "The map's name in the database; a map of this name is replaced");
   app.add_option("--model", request.model, "A query file to run on top of the shipped model")->type_name("FILE");
   app.add_option("--picture", request.picture, "Draw the places, doors and their graph")->type_name("PNG");
   app.add_option("--labels", request.labels, "Write each pixel's place id, or 0, in 16 bits")->type_name("PNG");
   app.add_option("--export", request.exports, files_help)->type_name("FILE")->allow_extra_args(false);
   app.add_option("--where", request.where, where_help)->type_name("CONDITION");
+  add_import_options(app, request.import_options);
   return parse_and_run(app, argc, argv, [&] { rsmap::mapping::run_map_command(request); });
+}
+
+extern "C" int rsmap_train_main(int argc, char** argv) {
+  rsmap::mapping::TrainRequest request;
+  CLI::App app("Learns a mapping model from labelled data, which it only reads.", "rsmap train");
+  app.add_option("INPUT", request.inputs, "A database of annotated or corrected maps, or labelled sensor files")
+      ->required();
+  app.add_option("-o,--output", request.output, "The query file to write, for rsmap map --model")
+      ->required()
+      ->type_name("FILE");
+  app.add_option("--model", request.model, "A shipped model's name, or a query file; by default the maps' own model");
+  app.add_flag("--weights-only", request.weights_only, "Write the weights without the model");
+  add_import_options(app, request.import_options);
+  return parse_and_run(app, argc, argv, [&] { rsmap::mapping::run_train_command(request); });
 }
 
 extern "C" int rsmap_export_main(int argc, char** argv) {

@@ -5,9 +5,9 @@
 #include <rsmap/sensors.hpp>
 
 #include "export/pending_export.hpp"
-#include "sensor_file.hpp"
+
+#include "import/job.hpp"
 #include "store/schema.hpp"
-#include "store/store.hpp"
 
 namespace rsmap::mapping {
 namespace {
@@ -25,14 +25,13 @@ std::vector<sensors::ExportTarget> targets_of(const Request& request) {
   return targets;
 }
 
-std::vector<fs::path> inputs_of(const Request& request, const sensors::Recording& recording) {
-  std::vector<fs::path> inputs = recording.files;
-  if (!request.model.empty()) inputs.emplace_back(request.model);
+void refuse_overwriting(const Request& request, const std::vector<fs::path>& inputs) {
   for (const fs::path& input : inputs) {
-    if (fs::weakly_canonical(input) != fs::weakly_canonical(fs::absolute(request.database))) continue;
+    if (input.empty() ||
+        fs::weakly_canonical(fs::absolute(input)) != fs::weakly_canonical(fs::absolute(request.database)))
+      continue;
     throw WrongCall(fmt::format("{} would be overwritten: each output needs a file of its own", request.database));
   }
-  return inputs;
 }
 
 /// One that no map has, since replacing a map loses its edits.
@@ -46,27 +45,29 @@ std::string default_name(Database& database, const std::string& stem) {
 std::string summary(Database& database, std::int64_t map_id) {
   Statement counts = database.prepare(R"(
     SELECT group_concat(count || ' ' || type || iif(count = 1, '', 's'), ', ') FROM (
-      SELECT * FROM (SELECT count(*) AS count, type FROM inferred_place WHERE map_id = ?1 GROUP BY type ORDER BY 1 DESC)
+      SELECT * FROM (SELECT count(*) AS count, t.type FROM place JOIN typed_place t USING (id)
+                     WHERE map_id = ?1 GROUP BY 2 ORDER BY 1 DESC)
       UNION ALL SELECT count(*), type FROM connector WHERE map_id = ?1 GROUP BY type))");
   counts.with(map_id).step();
   return counts.is_null(0) ? "no places" : counts.text(0);
 }
 
-void map_into_database(const Request& request, const sensors::Recording& recording,
-                       const std::vector<sensors::ExportTarget>& targets) {
-  const std::vector<fs::path> inputs = inputs_of(request, recording);
+void map_into_database(const Request& request, const std::vector<sensors::ExportTarget>& targets) {
   Database database(request.database);
   database.on_warning(warn);
   // Closing the database before COMMIT rolls everything back.
   database.execute("BEGIN IMMEDIATE");
   sensors::create_schema(database);
-  const fs::path source = fs::canonical(request.input);
   const std::string name =
       request.name.empty() ? default_name(database, sensors::map_name_for(request.input)) : request.name;
-  const std::int64_t map_id = sensors::store_recording(database, name, source.string(), recording);
+  sensors::ImportJob job{database, {request.input, name, request.import_options}};
+  sensors::run_import(job);
+  if (!request.model.empty()) job.files.emplace_back(request.model);
+  refuse_overwriting(request, job.files);
+  const std::int64_t map_id = job.map_id;
   find_places(database, map_id, request.model);
 
-  sensors::PendingExport exports(database, map_id, targets, request.where, inputs);
+  sensors::PendingExport exports(database, map_id, targets, request.where, job.files);
   const std::string found = summary(database, map_id);
   database.execute("COMMIT");
   exports.publish();
@@ -78,11 +79,13 @@ void map_into_database(const Request& request, const sensors::Recording& recordi
 void run_map_command(const Request& request) {
   if (request.database.empty()) throw WrongCall("-o needs the path of a database");
   const std::vector<sensors::ExportTarget> targets = targets_of(request);
-  const sensors::Recording recording =
-      sensors::read_sensor_file(request.input, {request.resolution_m, request.topic}, warn);
+  refuse_overwriting(request, {request.input, request.model});
+  if (!sensors::makes_map({request.input, "", request.import_options})) {
+    throw WrongCall(fmt::format("{} only adds to a map: give it as an option, or IMPORT it", request.input));
+  }
   const bool existed = fs::exists(fs::symlink_status(request.database));
   try {
-    map_into_database(request, recording, targets);
+    map_into_database(request, targets);
   } catch (...) {
     // After the rollback a new database is empty, unless another run has filled it meanwhile.
     std::error_code ignored;

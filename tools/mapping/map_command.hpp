@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
+#include <rsmap/reader.hpp>
 
 namespace rsmap::mapping {
 
@@ -10,8 +8,7 @@ namespace rsmap::mapping {
 struct Request {
   std::string input;
   std::string database;
-  std::optional<double> resolution_m;
-  std::string topic;
+  std::map<std::string, Value> import_options;
   std::string name;
   std::string model;
   std::string picture;

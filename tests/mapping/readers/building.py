@@ -48,7 +48,6 @@ class Building(unittest.TestCase):
         (cls.folder / "ring.pgm").write_bytes(b"P5 %d %d 255\n" % plan.shape[::-1] + plan.tobytes())
         (cls.folder / "ring.yaml").write_text(f"image: ring.pgm\nresolution: {RESOLUTION}\norigin: {list(ORIGIN)}\n")
         cls.rsmap("map", "ring.yaml", "-o", "map.db", "--name", ODD_NAME)
-        cls.sql("ALTER TABLE place ADD COLUMN name")
         cls.sql("UPDATE place SET name = ? WHERE id = (SELECT min(id) FROM room_overview)", ODD_NAME)
         cls.sql("UPDATE place SET name = CAST(x'41ff01e2' AS TEXT) WHERE id = (SELECT max(id) FROM room_overview)")
         cls.sql(

@@ -1,53 +1,34 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <rsmap/exports.hpp>
 #include <rsmap/sensors.hpp>
 
 #include "export/reasons.hpp"
+#include "models/model_file.hpp"
 
 namespace rsmap {
 namespace {
 
-constexpr std::string_view shipped_model =
-#include "indoor.sql.inc"
-    ;
-// Too long for the compiler to count its length.
-constexpr const char* shipped_weights =
-#include "indoor.weights.sql.inc"
-    ;
+using sensors::ModelFile;
 
-/// Weights go in between a model file's two parts.
-struct ModelFile {
-  Script definitions;
-  /// From the first line that begins with INFER.
-  Script procedure;
-
-  ModelFile(std::string_view text, const std::string& name) {
-    const size_t split = std::min(text.find("\nINFER "), text.size());
-    const std::string_view before = text.substr(0, split);
-    definitions = {before, name};
-    procedure = {text.substr(split), name, 1 + static_cast<int>(std::ranges::count(before, '\n'))};
+void run_models(Database& database, std::int64_t map_id, const std::string& own_path) {
+  std::vector<ModelFile> steps = ModelFile::shipped();
+  std::erase_if(steps, [&](const ModelFile& file) { return !file.applies_to(database, map_id); });
+  for (const ModelFile& file : steps) file.define(database);
+  if (!own_path.empty()) {
+    const ModelFile own = ModelFile::read(own_path);
+    if (!own.applies_to(database, map_id)) throw Error(own_path + " is not for this kind of map: see its --map line");
+    own.define(database);
+    auto place = own.step() ? std::ranges::lower_bound(steps, own.step(), {}, &ModelFile::step) : steps.begin();
+    if (own.has_procedure()) {
+      if (place != steps.end() && (!own.step() || place->step() == own.step())) place = steps.erase(place);
+      steps.insert(place, own);
+    }
   }
-};
-
-std::string read_text(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file || std::filesystem::is_directory(path)) throw Error(fmt::format("cannot open the model {}", path));
-  return {std::istreambuf_iterator<char>(file), {}};
-}
-
-void run_model(Database& database, std::int64_t map_id, const std::string& path) {
-  const ModelFile shipped(shipped_model, "indoor.sql");
-  const std::string text = path.empty() ? "" : read_text(path);
-  const ModelFile own(text, path);
-  database.run(shipped.definitions);
-  database.run({shipped_weights, "indoor.weights.sql"});
-  database.run(own.definitions);
-  database.prepare("INSERT INTO map_in_hand (map_id) VALUES (?)").with(map_id).finish();
-  database.run(own.procedure.text.empty() ? shipped.procedure : own.procedure);
+  database.execute("DELETE FROM map_in_hand");
+  database.execute("INSERT INTO map_in_hand (map_id) VALUES (?)", map_id);
+  for (const ModelFile& file : steps) file.run_procedure(database);
 }
 
 /// The transaction of one run, and its filter on warnings.
@@ -84,7 +65,7 @@ void find_places(Database& database, std::int64_t map_id, const std::string& mod
     throw Error(fmt::format("there is no map with the id {}", map_id));
   ModelRun run(database, model_path.empty());
   try {
-    run_model(database, map_id, model_path);
+    run_models(database, map_id, model_path);
     describe_places(database, map_id);
     sensors::keep_place_reasons(database, map_id);
     run.commit();
