@@ -1,0 +1,105 @@
+-- What point clouds add to a map. Lengths in comments are for the outdoor voxel of 0.15 m, and scale with it.
+
+-- One cloud: a map's only one, or one of its timed frames.
+CREATE TABLE IF NOT EXISTS cloud (
+  id INTEGER PRIMARY KEY,
+  map_id INTEGER NOT NULL REFERENCES map ON DELETE CASCADE,
+  number INTEGER NOT NULL,            -- from 1 within its map
+  time_ns INTEGER,
+  points INTEGER NOT NULL,
+  voxel_m REAL NOT NULL,
+  sensor_x REAL,                      -- where it was seen from, if that is known
+  sensor_y REAL,
+  sensor_z REAL,
+  origin_x REAL NOT NULL,             -- cloud_block counts steps from here
+  origin_y REAL NOT NULL,
+  origin_z REAL NOT NULL,
+  step_m REAL NOT NULL,
+  UNIQUE (map_id, number)
+);
+
+-- A patch of ground, of a plane or of a cylinder, or a small lump of anything else. Each point is in one.
+CREATE TABLE IF NOT EXISTS cloud_segment (
+  id INTEGER PRIMARY KEY REFERENCES primitive ON DELETE CASCADE,
+  map_id INTEGER NOT NULL REFERENCES map ON DELETE CASCADE,
+  cloud_id INTEGER NOT NULL REFERENCES cloud ON DELETE CASCADE,
+  type TEXT,                          -- a variable
+  shape TEXT NOT NULL,                -- 'ground', 'plane', 'cylinder' or 'lump'
+  cluster INTEGER,                    -- the least id of the segments that hang together with it; NULL for ground
+  points INTEGER NOT NULL,
+  voxels INTEGER NOT NULL,
+  x REAL NOT NULL,                    -- its centre
+  y REAL NOT NULL,
+  z REAL NOT NULL,
+  yaw REAL NOT NULL,                  -- seen from above: the direction of its length,
+  length_m REAL NOT NULL,             -- and its extent along and across that
+  width_m REAL NOT NULL,
+  normal_x REAL NOT NULL,             -- of the plane that fits best; it points up
+  normal_y REAL NOT NULL,
+  normal_z REAL NOT NULL,
+  axis_z REAL NOT NULL,               -- the upward part of its longest axis, 0 to 1
+  thickness_m REAL NOT NULL,          -- root mean square distance of its points from that plane
+  radius_m REAL,                      -- of a cylinder
+  height_m REAL NOT NULL,             -- of its centre, its lowest point and its highest, above the ground
+  bottom_m REAL NOT NULL,
+  top_m REAL NOT NULL,
+  -- The shape of the cloud within 0.45, 0.9 and 1.8 m of its points. Linear, planar and scattered add up to 1.
+  -- Level is the upward part of the normal, and upright that of the longest axis.
+  fine_linear REAL NOT NULL,
+  fine_planar REAL NOT NULL,
+  fine_scattered REAL NOT NULL,
+  fine_level REAL NOT NULL,
+  fine_upright REAL NOT NULL,
+  middle_linear REAL NOT NULL,
+  middle_planar REAL NOT NULL,
+  middle_scattered REAL NOT NULL,
+  middle_level REAL NOT NULL,
+  middle_upright REAL NOT NULL,
+  coarse_linear REAL NOT NULL,
+  coarse_planar REAL NOT NULL,
+  coarse_scattered REAL NOT NULL,
+  coarse_level REAL NOT NULL,
+  coarse_upright REAL NOT NULL,
+  -- The upright columns, 0.6 m square, that its points lie in.
+  column_top_m REAL NOT NULL,         -- the height of their highest point
+  column_bottom_m REAL NOT NULL,      -- and of the lowest that is not ground; 0 if all is ground
+  column_fill REAL NOT NULL,          -- the share of the way up to the top that holds points
+  ground_seen REAL NOT NULL,          -- the share of them in which the ground was seen
+  crowding REAL NOT NULL,             -- the share of the columns round about that hold points at its height
+  -- Its cluster; 0 for ground.
+  cluster_length_m REAL NOT NULL,
+  cluster_width_m REAL NOT NULL,
+  cluster_bottom_m REAL NOT NULL,
+  cluster_top_m REAL NOT NULL,
+  cluster_scattered REAL NOT NULL,    -- the mean of fine_scattered
+  intensity REAL,                     -- means, where the cloud has them
+  red REAL,                           -- 0 to 255
+  green REAL,
+  blue REAL
+);
+CREATE INDEX IF NOT EXISTS cloud_segment_by_map ON cloud_segment (map_id);
+CREATE INDEX IF NOT EXISTS cloud_segment_by_cloud ON cloud_segment (cloud_id);
+
+-- Segments of one cloud that touch or are near. Each pair is listed once, and `a` has the lower centre.
+CREATE TABLE IF NOT EXISTS cloud_link (
+  a INTEGER NOT NULL REFERENCES cloud_segment ON DELETE CASCADE,
+  b INTEGER NOT NULL REFERENCES cloud_segment ON DELETE CASCADE,
+  gap_m REAL NOT NULL,                -- between their nearest voxels
+  contact REAL NOT NULL,              -- the share of the smaller one's voxels that are next to the other, 0 to 1
+  steepness REAL NOT NULL,            -- the upward part of the direction from a to b, 0 to 1
+  parallel REAL NOT NULL,             -- the cosine between their normals, 0 to 1
+  offset_m REAL NOT NULL,             -- how far the smaller one's centre is from the larger one's plane
+  unlike REAL NOT NULL,               -- the distance between their fine and middle shapes
+  PRIMARY KEY (a, b)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS cloud_link_by_b ON cloud_link (b);
+
+-- Up to 200 points of a segment, in little-endian arrays. The view cloud_point unpacks them.
+CREATE TABLE IF NOT EXISTS cloud_block (
+  segment_id INTEGER NOT NULL REFERENCES cloud_segment ON DELETE CASCADE,
+  numbers BLOB NOT NULL,              -- uint32: each point's place in its cloud, from 0
+  positions BLOB NOT NULL,            -- three uint32: x, y and z in steps from the cloud's origin
+  colours BLOB,                       -- three bytes: red, green and blue
+  intensities BLOB                    -- float32
+);
+CREATE INDEX IF NOT EXISTS cloud_block_by_segment ON cloud_block (segment_id);

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "import/job.hpp"
+#include "points/cloud.hpp"
+
+namespace rsmap::sensors {
+
+/// Reads a file with one of `cloud_extensions`, less the points that are not finite. It follows the job's options
+/// `point_labels` and `classes`, and adds to its list of files.
+Cloud read_cloud(const std::filesystem::path& path, ImportJob& job);
+
+}  // namespace rsmap::sensors
