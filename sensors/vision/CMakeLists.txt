@@ -1,4 +1,4 @@
-foreach(module IN ITEMS calib3d dnn features2d ml ximgproc)
+foreach(module IN ITEMS calib3d dnn features2d imgcodecs ml ximgproc)
   find_library(OPENCV_${module} opencv_${module} REQUIRED)
   list(APPEND libraries ${OPENCV_${module}})
 endforeach()
