@@ -16,6 +16,7 @@
   <depend>bzip2</depend>
   <depend>fmt</depend>
   <depend>libopencv-dev</depend>
+  <depend>libpng-dev</depend>
   <depend>libsqlite3-dev</depend>
   <depend>libzstd-dev</depend>
   <depend>lz4</depend>

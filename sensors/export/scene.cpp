@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <set>
 
 #include "export/colours.hpp"
 #include "export/tables.hpp"
+#include "grid/image.hpp"
 #include "store/store.hpp"
 
 namespace rsmap::sensors {
@@ -29,8 +29,7 @@ void read_grid_of(Database& database, Scene& scene) {
     throw Error(fmt::format("there is no grid for a map with the id {}", scene.map_id));
   scene.name = row.text(0);
   scene.frame = row.text(1);
-  const auto png = row.get<Blob>(2);
-  if (!png.empty()) scene.grid.cells = cv::imdecode(png, cv::IMREAD_GRAYSCALE);
+  scene.grid.cells = decode_cells(row.get<Blob>(2));
   scene.grid.resolution_m = row.real(3);
   scene.grid.origin_m = {row.real(4), row.real(5)};
   scene.grid.origin_yaw = row.real(6);

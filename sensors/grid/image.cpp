@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <opencv2/imgcodecs.hpp>
+#include <fstream>
 #include <rsmap/error.hpp>
 
+#include "grid/codecs.hpp"
 #include "grid/occupancy_grid.hpp"
 
 namespace rsmap::sensors {
@@ -23,10 +24,13 @@ int unknown_grey(const cv::Mat1b& grey) {
 }
 
 cv::Mat decode(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::vector<uchar> bytes(std::filesystem::file_size(path));
+  if (!file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) throw Error("cannot open " + path.string());
   try {
-    return cv::imread(path.string(), cv::IMREAD_UNCHANGED);
-  } catch (const cv::Exception& error) {
-    throw Error(fmt::format("cannot read the image {}: {}", path.string(), error.err));
+    return decode_image_file(bytes);
+  } catch (const Error& error) {
+    throw Error(fmt::format("cannot read the image {}: {}", path.string(), error.what()));
   }
 }
 
@@ -34,7 +38,6 @@ cv::Mat decode(const std::filesystem::path& path) {
 
 GreyImage read_image(const std::filesystem::path& path) {
   cv::Mat image = decode(path);
-  if (image.empty()) throw Error(fmt::format("cannot read {}: it is not an image, or is cut short", path.string()));
   if (image.depth() == CV_16U) image.convertTo(image, CV_8U, 1.0 / 257);
   if (image.depth() != CV_8U) throw Error(fmt::format("{} must have 8 or 16 bits a channel", path.string()));
   if (image.channels() == 1) return {image, {}};
@@ -45,6 +48,15 @@ GreyImage read_image(const std::filesystem::path& path) {
   cv::transform(image, result.grey, mean_of_colours);
   if (image.channels() == 4) cv::extractChannel(image, result.alpha, 3);
   return result;
+}
+
+cv::Mat1b decode_cells(std::span<const uchar> png) {
+  try {
+    const cv::Mat cells = decode_png(png);
+    return cells.type() == CV_8UC1 ? cells : cv::Mat();
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 int obstacle_limit(const cv::Mat1b& grey) { return unknown_grey(grey) - blur_margin; }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <opencv2/core.hpp>
+#include <span>
 
 namespace rsmap::sensors {
 
@@ -13,6 +14,9 @@ struct GreyImage {
 };
 
 GreyImage read_image(const std::filesystem::path& path);
+
+/// The cells in `grid.png`. Empty if that is damaged.
+cv::Mat1b decode_cells(std::span<const uchar> png);
 
 /// Greys below this are clearly darker than the image's unknown space.
 int obstacle_limit(const cv::Mat1b& grey);

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <opencv2/imgcodecs.hpp>
 #include <optional>
 
 #include "features/features.hpp"
+#include "grid/codecs.hpp"
 #include "store/footprints.hpp"
 #include "store/schema.hpp"
 
@@ -41,11 +41,10 @@ class FeatureTable {
 };
 
 void add_grid(Database& database, std::int64_t id, const OccupancyGrid& grid) {
-  Blob png;
-  cv::imencode(".png", grid.cells, png);
+  const std::string png = encode_png(grid.cells);
   database.prepare("INSERT INTO grid VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
       .with(id, grid.cells.cols, grid.cells.rows, grid.resolution_m, grid.origin_m.x, grid.origin_m.y, grid.origin_yaw,
-            png)
+            Blob(png.begin(), png.end()))
       .finish();
 }
 

@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(SQLite3 REQUIRED)
 
-# A module that the command loads on demand, so that `rsmap sql` does not wait for OpenCV's codecs.
+# A module that the command loads on demand, so that `rsmap sql` does not wait for OpenCV.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(rsmap_mapping MODULE ${sources})
 set_target_properties(rsmap_mapping PROPERTIES PREFIX "")

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 #include <yaml-cpp/emitter.h>
 
-#include "export/formats/encode.hpp"
 #include "export/formats/formats.hpp"
+#include "grid/codecs.hpp"
 
 namespace rsmap::sensors {
 
@@ -12,10 +12,10 @@ std::string labels_png(const Scene& scene) {
   }
   cv::Mat1w labels;
   scene.labels.convertTo(labels, CV_16U);
-  return encode_image(".png", labels);
+  return encode_png(labels);
 }
 
-std::string mask_pgm(const Scene& scene) { return encode_image(".pgm", scene.labels <= 0); }
+std::string mask_pgm(const Scene& scene) { return encode_pgm(scene.labels <= 0); }
 
 std::string mask_yaml(const Scene& scene, const std::string& image_name) {
   YAML::Emitter image;

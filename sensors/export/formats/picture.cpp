@@ -2,8 +2,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "export/colours.hpp"
-#include "export/formats/encode.hpp"
 #include "export/formats/formats.hpp"
+#include "grid/codecs.hpp"
 
 namespace rsmap::sensors {
 namespace {
@@ -103,7 +103,7 @@ std::string picture_png(const Scene& scene, const RouteGraph& routes) {
     canvas.name(place);
   }
   add_legend(canvas.image, legend_of(scene, canvas.pixels_per_m()));
-  return encode_image(".png", canvas.image);
+  return encode_png(canvas.image);
 }
 
 }  // namespace rsmap::sensors

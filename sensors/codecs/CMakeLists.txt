@@ -1,0 +1,1 @@
+rsmap_sensor_module(codecs ${OPENCV_imgcodecs})
