@@ -1,0 +1,23 @@
+#pragma once
+
+#include "random.hpp"
+#include "streets/street_scene.hpp"
+
+// Each function adds one thing of random build to the scene, standing on its ground.
+namespace rsmap::simulator {
+
+void add_car(StreetScene& scene, Random& random, cv::Point2f at, float yaw, float speed_m_s = 0);
+void add_person(StreetScene& scene, Random& random, cv::Point2f at, float yaw, float speed_m_s = 0);
+/// A lamp post, a signpost or a bollard. A lamp's arm points along `yaw`.
+void add_pole(StreetScene& scene, Random& random, cv::Point2f at, float yaw);
+/// A bin, a bench, a cabinet or the like.
+void add_clutter(StreetScene& scene, Random& random, cv::Point2f at, float yaw);
+void add_tree(StreetScene& scene, Random& random, cv::Point2f at, float height_m);
+void add_bush(StreetScene& scene, Random& random, cv::Point2f at, float height_m);
+/// Its x runs along `yaw`.
+void add_building(StreetScene& scene, Random& random, cv::Point2f at, float yaw, cv::Vec3f size_m);
+
+enum class Boundary { hedge, wall, railings, guard_rail };
+void add_boundary(StreetScene& scene, Random& random, Boundary kind, const std::vector<cv::Point2f>& line);
+
+}  // namespace rsmap::simulator
