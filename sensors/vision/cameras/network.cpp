@@ -6,7 +6,7 @@
 #include <rsmap/error.hpp>
 
 #include "import/importer.hpp"
-#include "vision/cameras/text_file.hpp"
+#include "text/text_file.hpp"
 
 namespace rsmap::sensors {
 namespace {

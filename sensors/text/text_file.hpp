@@ -17,6 +17,8 @@ struct TextLine {
   [[nodiscard]] std::vector<std::string> words(std::string_view separators = ",") const;
   /// Throws unless the word is a finite number.
   [[nodiscard]] double number(std::string_view word) const;
+  /// All its words, likewise.
+  [[nodiscard]] std::vector<double> numbers() const;
 };
 
 /// Reads a small file, which may be gzipped, with any line ends, and without its byte order mark.

@@ -1,4 +1,4 @@
-#include "vision/cameras/text_file.hpp"
+#include "text/text_file.hpp"
 
 #include <fmt/core.h>
 
@@ -25,6 +25,12 @@ std::vector<std::string> TextLine::words(std::string_view separators) const {
 double TextLine::number(std::string_view word) const {
   if (const auto parsed = finite_number(word)) return *parsed;
   throw Error(fmt::format("{}: expected a number, not '{:.40}'", place, word));
+}
+
+std::vector<double> TextLine::numbers() const {
+  std::vector<double> all;
+  for (const std::string& word : words()) all.push_back(number(word));
+  return all;
 }
 
 std::string read_text_file(const std::filesystem::path& path) {
