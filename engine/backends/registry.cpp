@@ -4,6 +4,7 @@
 #include "backends/custom_region.hpp"
 #include "backends/fft/fft_region.hpp"
 #include "backends/sampling/sampling_backends.hpp"
+#include "spn/mixture_region.hpp"
 
 namespace rsmap {
 namespace {
@@ -17,6 +18,7 @@ const std::vector<Backend>& backends() {
       {.name = "junction_tree", .exact = true, .eliminates = true},
       gibbs_backend(),
       mcsat_backend(),
+      spn::backend(),
   };
   return all;
 }

@@ -29,6 +29,8 @@ struct Backend {
   bool samples = false;
   /// Whether each connected group is to have a junction tree.
   bool eliminates = false;
+  /// Whether it is exact for sums alone, and for the best world only gives the search a start.
+  bool maximises_roughly = false;
 };
 
 /// The backend for a name that a plan holds. One stands for all those that are not built in: the application's own.

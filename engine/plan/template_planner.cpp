@@ -7,6 +7,7 @@
 #include "parse/options.hpp"
 #include "parse/parser.hpp"
 #include "plan/branch_planner.hpp"
+#include "spn/settings.hpp"
 #include "sql/quote.hpp"
 
 namespace rsmap {
@@ -146,6 +147,10 @@ TemplatePlan plan_template(Resolver& resolver, std::string_view definition) {
   plan.branches = plan_branches(resolver, select, plan.scoring);
   unite_branches(resolver.catalog(), select, plan);
 
+  if (spn::is_spn(plan)) {
+    spn::check_template(plan, *statement.find(Kind::backend));
+    plan.scoring = Scoring::weighted;
+  }
   const std::vector<Item>& items = plan.branches[0].items;
   if (plan.scoring == Scoring::learned) check_feature_names(items);
   if (plan.scoring == Scoring::hard && items.size() > 1)

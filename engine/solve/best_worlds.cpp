@@ -18,6 +18,14 @@ int sweeps_for_start(const Problem& problem) {
   return static_cast<int>(std::min<double>(problem.options.sweeps, std::max(least_sweeps, affordable)));
 }
 
+/// A backend that maximises roughly gives a start that is seldom bettered, and its scores are slow to work out.
+double allowance_for_search(const Problem& problem, const Layout& layout) {
+  constexpr double share_after_rough_start = 1.0 / 256;
+  const bool is_rough = std::any_of(layout.groups.begin(), layout.groups.end(),
+                                    [](const Group& group) { return group.backend->maximises_roughly; });
+  return problem.allowance() * (is_rough ? share_after_rough_start : 1);
+}
+
 /// A hair's difference between labels, so that exact max-marginals single out one of several best worlds.
 std::vector<double> without_ties(std::span<const double> fields) {
   constexpr double hair = 1e-8;
@@ -90,8 +98,9 @@ Outcome search_best_worlds(const Problem& problem, Propagation& propagation, con
   if (!is_proved && options.method == Method::automatic && outcome.status == Status::not_converged) {
     if (const auto exact = rank_if_affordable(problem, tables, fields, count, worlds)) return *exact;
   }
-  if (!is_proved) search.improve(options.method == Method::bp ? 0 : problem.allowance());
-  worlds = search.best_worlds(count, problem.allowance());
+  const double allowance = allowance_for_search(problem, propagation.layout());
+  if (!is_proved) search.improve(options.method == Method::bp ? 0 : allowance);
+  worlds = search.best_worlds(count, allowance);
   outcome.status = is_proved && count == 1 ? Status::exact : std::max(outcome.status, Status::converged);
   if (outcome.status != Status::exact && !options.control.proceed()) outcome.status = Status::not_converged;
   return outcome;

@@ -7,6 +7,7 @@
 #include "solve/second_opinion.hpp"
 #include "solve/strategy.hpp"
 #include "solve/whole_sampler.hpp"
+#include "spn/mixture_region.hpp"
 #include "support/parallel.hpp"
 
 namespace rsmap {
@@ -65,6 +66,10 @@ class ComponentSolver::Machinery {
         Random random(problem_.options.seed, stream);
         worlds = tree_->samples(tables, fields, count, random);
         return Outcome{};
+      }
+      if (problem_.options.method <= Method::bp) {
+        auto drawn = spn::draw_worlds(problem_.graph, tables, fields, count, Random(problem_.options.seed, stream));
+        if (drawn) return worlds = std::move(*drawn), Outcome{};
       }
       SamplerSettings settings = WholeSampler::usual_settings(problem_);
       settings.stream = stream;

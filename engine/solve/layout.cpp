@@ -37,8 +37,9 @@ class Divider {
     }
     if (layout_.groups.empty() && plain_large_.empty()) return std::move(layout_);
     add_groups(plain_large_, own_choice("junction_tree"), true);
-    const bool all_exact = std::all_of(layout_.groups.begin(), layout_.groups.end(),
-                                       [](const Group& group) { return group.backend->exact; });
+    const bool all_exact = std::all_of(layout_.groups.begin(), layout_.groups.end(), [&](const Group& group) {
+      return group.backend->exact && !(group.backend->maximises_roughly && problem_.purpose == Purpose::best_worlds);
+    });
     const Lists<int> parts = connected_parts(layout_.plain);
     const bool could_be_exact = all_exact && !leaves_out_ && is_tree(parts);
     if (eliminates_ && options_.method != Method::bp) eliminate_plain_parts(parts, could_be_exact);

@@ -41,8 +41,11 @@ std::optional<int> find_obstacle(const Problem& problem) {
   const std::string& name = FactorGraph::is_large(table) ? problem.whole.large(table).clique->name : *use.template_name;
   if (!find_backend(use.choice->name)->exact)
     fail("method = 'exact' cannot take template {}: its backend, {}, is not exact", name, use.choice->name);
+  const bool is_rough = find_backend(use.choice->name)->maximises_roughly && problem.purpose == Purpose::best_worlds;
   fail("method = 'exact' cannot take template {}: a clique of {} variables is too large for a table, and {}", name,
-       problem.graph.scopes[*factor].size(), "it lies on a loop or beside a part that does not fit in memory");
+       problem.graph.scopes[*factor].size(),
+       is_rough ? "its backend cannot prove a world the best"
+                : "it lies on a loop or beside a part that does not fit in memory");
 }
 
 double layout_bytes(const Problem& problem, const Layout& layout) {

@@ -4,6 +4,7 @@
 #include "evaluate/report.hpp"
 #include "evaluate/trial.hpp"
 #include "plan/model_planner.hpp"
+#include "spn/settings.hpp"
 #include "sql/quote.hpp"
 #include "statements/solve_options.hpp"
 
@@ -45,8 +46,7 @@ class Evaluation {
       const std::string inside = fmt::format("{} IS {}", column.text, literal(fold));
       const std::string outside = fmt::format("{} IS NOT {}", column.text, literal(fold));
       try {
-        trials.push_back(
-            attempt(fold, std::any_of(stages_.begin(), stages_.end(), has_learned_template) ? outside : "", inside));
+        trials.push_back(attempt(fold, spn::has_anything_to_learn(stages_) ? outside : "", inside));
       } catch (const Mistake& mistake) {
         fail_at(mistake.where, "in the fold {} = {}: {}", column.text, literal(fold), mistake.what());
       } catch (const Error& error) {

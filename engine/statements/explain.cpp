@@ -3,6 +3,7 @@
 
 #include "plan/model_planner.hpp"
 #include "solve/component_plan.hpp"
+#include "spn/settings.hpp"
 #include "sql/quote.hpp"
 #include "sql/words.hpp"
 #include "statements/solving.hpp"
@@ -86,7 +87,7 @@ class MethodSurvey {
     };
     if (!cliques.backend.name.empty()) note({}, "named by USING");
     for (const auto& large : network_.large) {
-      if (large->name != cliques.name) continue;
+      if (large->name != cliques.name || large->backend.name == spn::backend_name) continue;
       note(large->backend.name, large->backend.name == "fft"
                                     ? "its aggregates follow from one sum"
                                     : "its groups are too large for tables, and no function of one sum");

@@ -4,6 +4,9 @@
 #include "learn/merged_rows.hpp"
 #include "learn/seen_weights.hpp"
 #include "plan/model_planner.hpp"
+#include "spn/learning.hpp"
+#include "spn/settings.hpp"
+#include "spn/storage.hpp"
 #include "stages/contests.hpp"
 #include "statements/learn_options.hpp"
 #include "support/parallel.hpp"
@@ -50,6 +53,34 @@ class StageLearning {
                    .control = context.control,
                    .keeps_induced = request.is_warm},
         stage_(stage) {}
+
+  /// The sum-product networks come first, and are fixed while the other templates learn.
+  std::vector<Value> learn_circuits(const ModelPlan& model) {
+    const Connection& connection = context_.connection();
+    Evaluator evaluator(connection);
+    const Cells cells(connection, model, evaluator);
+    known_ = count_known(cells);
+    if (known_ == 0) refuse_without_known_cells(model);
+    std::vector<spn::TemplateRows> templates;
+    std::vector<std::optional<spn::Circuit>> stored;
+    for (const TemplatePlan& plan : model.templates) {
+      if (!spn::is_spn(plan)) continue;
+      if (templates.emplace_back(connection, plan, cells, unrolling_.memory_bytes, context_.control).size() == 0)
+        context_.warn(fmt::format("template {} has no row to learn from, so it stays as it starts", plan.name));
+      stored.push_back(spn::load_circuit(connection, model.name, plan));
+    }
+    unroll_s_ = watch_.lap_s();
+
+    spn::LearnedCircuits learned;
+    with_threads(static_cast<int>(request_.options.integer("threads", 0).value_or(0)),
+                 [&] { learned = spn::learn_circuits(templates, std::move(stored), cells, learning_); });
+    cliques_ = learned.rows;
+    const double learn_s = watch_.lap_s();
+    std::int64_t rows = 0;
+    for (size_t index = 0; index < templates.size(); ++index)
+      rows += spn::store_circuit(connection, model.name, *templates[index].plan, learned.circuits[index]);
+    return summary(std::string(spn::backend_name), learned.minimum, rows, learn_s);
+  }
 
   std::vector<Value> learn_first(const ModelPlan& model) {
     Unrolled unrolled(context_.connection(), model, unrolling_);
@@ -147,6 +178,10 @@ class StageLearning {
                            const Minimum& minimum) {
     const double learn_s = watch_.lap_s();
     const std::int64_t stored = store_weights(context_.connection(), model, network, minimum.point, other_weights_);
+    return summary(method, minimum, stored, learn_s);
+  }
+
+  std::vector<Value> summary(const std::string& method, const Minimum& minimum, std::int64_t stored, double learn_s) {
     return {describe(minimum.ending),
             method,
             known_,
@@ -180,13 +215,18 @@ Result learn(Context& context, Node& statement) {
   const std::vector<ModelPlan> stages = plan_stages(context.catalog, statement);
   const std::string& model = stages[0].name;
   const std::string_view where = statement.children[0].text;
-  if (std::none_of(stages.begin(), stages.end(), has_learned_template))
+  if (std::any_of(stages.begin() + 1, stages.end(), spn::has_spn))
+    fail_at(where, "model {} has a sum-product network in a later stage, and only the first stage's are learned",
+            model);
+  if (!spn::has_anything_to_learn(stages))
     fail_at(where, "model {} has nothing to learn: every template is WEIGHT or HARD", model);
   if (!request.is_warm) context.connection().execute("DELETE FROM rs_weight WHERE model = ?", {model});
 
   const Outline outline = read_outline(context.catalog, context.catalog.definition(Catalog::models, model, where));
   Result result{{"status", "method", "known", "cliques", "weights", "iterations", "objective", "unroll_s", "learn_s",
                  "write_s", "stage"}};
+  if (spn::has_spn(stages[0]))
+    result.rows.push_back(StageLearning(context, statement, request, 0).learn_circuits(stages[0]));
   for (size_t stage = 0; stage < stages.size(); ++stage) {
     if (!has_learned_template(stages[stage])) continue;
     StageLearning learning(context, statement, request, stage);

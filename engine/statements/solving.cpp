@@ -2,6 +2,7 @@
 
 #include "solve/blame.hpp"
 #include "solve/component_solver.hpp"
+#include "spn/settings.hpp"
 #include "support/parallel.hpp"
 #include "write/results.hpp"
 #include "write/weights.hpp"
@@ -99,6 +100,8 @@ Names describe_empty_templates(const Unrolled& unrolled) {
   Names warnings;
   for (size_t index = 0; index < unrolled.sizes.size(); ++index) {
     if (unrolled.sizes[index].cliques > 0) continue;
+    // The wider templates may have left nothing for it.
+    if (spn::is_spn(unrolled.model.templates[index]) && unrolled.sizes[index].rows > 0) continue;
     warnings.push_back(fmt::format("template {} unrolls to nothing: {}", unrolled.model.templates[index].name,
                                    unrolled.sizes[index].rows == 0 ? "its SELECT finds no rows in scope"
                                                                    : "none of its rows exists in any world"));

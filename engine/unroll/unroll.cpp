@@ -1,13 +1,15 @@
 #include "unroll/unroll.hpp"
 
 #include "learn/boosting/induced_features.hpp"
+#include "spn/settings.hpp"
+#include "spn/unrolling.hpp"
 #include "unroll/template_unrolling.hpp"
+#include "unroll/too_many_rows.hpp"
 
 namespace rsmap {
 namespace {
 
 constexpr size_t max_weights = size_t{1} << 30U;
-constexpr double mebibyte = 1U << 20U;
 
 /// Runs a template's queries, and keeps them within the memory budget.
 class TemplateRun {
@@ -101,10 +103,7 @@ class TemplateRun {
   }
 
   [[noreturn]] void refuse(std::int64_t rows) const {
-    fail(
-        "template {} has over {} rows, which is more than {:.0f} MiB of memory can hold. Is a join condition missing? "
-        "If not, narrow the scope or raise the option memory",
-        unrolling_.plan.name, rows, unrolling_.memory_bytes / mebibyte);
+    refuse_too_many_rows(unrolling_.plan.name, rows, unrolling_.memory_bytes);
   }
 
   const Connection& connection_;
@@ -130,8 +129,14 @@ Unrolled::Unrolled(const Connection& connection, const ModelPlan& model, const U
   network.templates.reserve(model.templates.size());
   const Evidence nothing_known(options.frees_known ? network.cardinality.size() : 0, unknown);
   double bytes = 0;
+  std::vector<spn::TemplateRows> spn_rows;
   for (const TemplatePlan& plan : model.templates) {
     Cliques& cliques = network.templates.emplace_back(Cliques{plan.name, plan.backend});
+    if (spn::is_spn(plan)) {
+      const auto& rows = spn_rows.emplace_back(connection, plan, cells, options.memory_bytes - bytes, options.control);
+      bytes += sizes.emplace_back(TemplateSize{.rows = rows.selected, .bytes = rows.bytes()}).bytes;
+      continue;
+    }
     TemplateUnrolling unrolling{plan,
                                 cells,
                                 evaluator,
@@ -157,6 +162,7 @@ Unrolled::Unrolled(const Connection& connection, const ModelPlan& model, const U
            cliques.features.size(), cliques.weight_rows, max_weights);
     }
   }
+  spn::add_mixtures(connection, spn_rows, options, *this);
 }
 
 }  // namespace rsmap

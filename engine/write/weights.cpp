@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "spn/settings.hpp"
 #include "sql/bulk_insert.hpp"
 #include "sql/quote.hpp"
 #include "support/name_index.hpp"
@@ -148,6 +149,11 @@ std::vector<double> load_weights(const Connection& connection, const Unrolled& u
   std::vector<double> weights(unrolled.network.weight_count);
   for (size_t index = 0; index < model.templates.size(); ++index) {
     const Cliques& cliques = unrolled.network.templates[index];
+    if (spn::is_spn(model.templates[index]) &&
+        !connection.prepare("SELECT 1 FROM rs_weight WHERE model = ? AND template = ?")
+             .with({model.name, cliques.name})
+             .step())
+      fail("template {0} has no sum-product network in model {1}: run LEARN {1}", cliques.name, model.name);
     if (cliques.learned() &&
         !WeightReader(connection, model.templates[index], cliques).read(model.name, weights, warn, nullptr))
       fail("template {0} has no weights in model {1}: run LEARN {1}, or give it a WEIGHT", cliques.name, model.name);
