@@ -1,0 +1,39 @@
+#pragma once
+
+#include "points/segments/neighbourhoods.hpp"
+
+namespace rsmap::sensors {
+
+/// A cloud thinned to one point in each cube, which evens out its density, and the shape of what lies round each.
+class VoxelCloud {
+ public:
+  /// Each scale has voxels twice as wide as the one before, and looks this many of them far.
+  static constexpr float reach = 3;
+  enum Scale { fine, middle, coarse };
+
+  VoxelCloud(const Points3f& points, float voxel_m);
+
+  [[nodiscard]] float voxel_m() const { return voxel_m_; }
+  [[nodiscard]] int size() const { return static_cast<int>(centres().size()); }
+  [[nodiscard]] const Points3f& centres(Scale scale = fine) const { return scales_[scale].centres; }
+  [[nodiscard]] int voxel_of(size_t point) const { return scales_[fine].voxel_of[point]; }
+
+  [[nodiscard]] const PointSpread& spread(int voxel, Scale scale) const {
+    return scales_[scale].near.spread(scale == fine ? voxel : scales_[scale].voxel_of[voxel]);
+  }
+  /// Those within the fine reach, itself included.
+  [[nodiscard]] std::span<const int> neighbours(int voxel) const { return scales_[fine].near.members(voxel); }
+
+ private:
+  struct Thinned {
+    Points3f centres;
+    /// For each point at the fine scale, and for each fine voxel at the others.
+    std::vector<int> voxel_of;
+    Neighbourhoods near;
+  };
+
+  float voxel_m_;
+  std::vector<Thinned> scales_;
+};
+
+}  // namespace rsmap::sensors
