@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 #include <yaml-cpp/yaml.h>
 
-#include <cstdlib>
 #include <optional>
 #include <rsmap/error.hpp>
 
 #include "formats.hpp"
 #include "logs/containers.hpp"
+#include "logs/copy_folder.hpp"
 #include "logs/unpack.hpp"
 
 namespace rsmap::sensors {
@@ -15,25 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* metadata_key = "rosbag2_bagfile_information";
-
-/// A private folder for the working copy of one file.
-class CopyFolder {
- public:
-  CopyFolder() : path_(fs::temp_directory_path() / "rsmap-bag-XXXXXX") {
-    if (!mkdtemp(path_.data())) throw Error(fmt::format("cannot make the temporary folder {}", path_));
-  }
-  CopyFolder(const CopyFolder&) = delete;
-  CopyFolder& operator=(const CopyFolder&) = delete;
-  ~CopyFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] std::string file() const { return path_ + "/copy"; }
-
- private:
-  std::string path_;
-};
 
 bool holds_messages(const fs::path& path) {
   const Extension* extension = extension_of(path);

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <complex>
 #include <rsmap/error.hpp>
 
 #include "logs/input_file.hpp"
 #include "logs/recording.hpp"
+#include "logs/text_number.hpp"
 
 namespace rsmap::sensors {
 namespace {
@@ -14,13 +14,6 @@ namespace {
 constexpr size_t line_limit = 1U << 22;
 constexpr std::string_view old_laser = "FLASER";
 constexpr std::string_view new_laser = "ROBOTLASER1";
-
-std::optional<double> as_number(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  double number = 0;
-  const auto [end, failure] = std::from_chars(word.data(), word.data() + word.size(), number);
-  return failure == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
-}
 
 /// The words of a line, taken in turn.
 class LogLine {
@@ -51,7 +44,7 @@ class LogLine {
   }
 
   double number(bool finite = true) {
-    const std::optional<double> value = as_number(word());
+    const std::optional<double> value = number_in_word(word());
     if (!value || (finite && !std::isfinite(*value))) refuse("a number");
     return *value;
   }
@@ -172,8 +165,8 @@ class CarmenLog {
     // Two poses, four fields of motion, and the times around the host's name. Later versions put remissions before
     // them, and one more field of motion.
     constexpr size_t least = 13;
-    if (line.left() != least || as_number(line.last(2))) line.skip(line.count());
-    if (line.left() < least || (line.left() == least && as_number(line.last(2)))) line.skip(line.left() + 1);
+    if (line.left() != least || number_in_word(line.last(2))) line.skip(line.count());
+    if (line.left() < least || (line.left() == least && number_in_word(line.last(2)))) line.skip(line.left() + 1);
     if (line.left() > least + 1) throw Error(fmt::format("this line has more than its {} readings", scan.beams()));
     new_.add(std::move(scan), line);
   }

@@ -91,7 +91,8 @@ void store_blocks(Database& database, const Cloud& cloud, const PointLattice& la
 
 StoredCloud load_cloud(Database& database, std::int64_t cloud_id) {
   Statement row = database.prepare(
-      "SELECT points, origin_x, origin_y, origin_z, step_m, time_ns, sensor_x, sensor_y, sensor_z FROM cloud WHERE id = ?");
+      "SELECT points, origin_x, origin_y, origin_z, step_m, time_ns, sensor_x, sensor_y, sensor_z FROM cloud WHERE id "
+      "= ?");
   if (!row.with(cloud_id).step()) throw Error(fmt::format("there is no cloud with the id {}", cloud_id));
   const auto count = static_cast<size_t>(row.integer(0));
   const PointLattice lattice{{row.real(1), row.real(2), row.real(3)}, row.real(4)};

@@ -56,15 +56,18 @@ void refuse_unfit(const Cloud& cloud, double voxel_m) {
   const double span_m = PointBounds(cloud.points).longest_side();
   const double limit_m = std::min(widest_cloud_m, most_voxels_across * voxel_m);
   if (!(span_m <= limit_m)) {
-    throw Error(fmt::format("the cloud is {:.6g} m across, and the limit is {:.6g} m: is a point astray, or are these "
-                            "not metres?",
-                            span_m, limit_m));
+    throw Error(
+        fmt::format("the cloud is {:.6g} m across, and the limit is {:.6g} m: is a point astray, or are these "
+                    "not metres?",
+                    span_m, limit_m));
   }
 }
 
 std::int64_t add_cloud_row(Database& database, std::int64_t map_id, const Cloud& cloud, const PointLattice& lattice,
                            double voxel_m) {
-  const auto sensor = [&](double cv::Point3d::*axis) { return cloud.sensor_m ? Value(*cloud.sensor_m.*axis) : Value(); };
+  const auto sensor = [&](double cv::Point3d::*axis) {
+    return cloud.sensor_m ? std::optional(*cloud.sensor_m.*axis) : std::nullopt;
+  };
   database.execute(R"(
     INSERT INTO cloud (map_id, number, time_ns, points, voxel_m, sensor_x, sensor_y, sensor_z, origin_x, origin_y,
                        origin_z, step_m)
@@ -147,8 +150,8 @@ CloudRows store_cloud(Database& database, std::int64_t map_id, const Cloud& clou
     const cv::Point3d centre = cloud.origin_m + cv::Point3d(segment.centre);
     segments.add(primitives.add("cloud_segment", {centre.x, centre.y}), map_id, rows.cloud_id, nullptr,
                  shape_names.at(static_cast<size_t>(segment.shape)),
-                 segment.cluster ? Value(first_id + *segment.cluster) : Value(), std::ssize(parts.points[index]),
-                 segment.voxels);
+                 segment.cluster ? std::optional(first_id + *segment.cluster) : std::nullopt,
+                 std::ssize(parts.points[index]), segment.voxels);
     segments.add_point(centre);
     add_features(segments, segment);
     add_looks(segments, cloud, parts.points[index]);
@@ -169,7 +172,8 @@ CloudRows store_cloud(Database& database, std::int64_t map_id, const Cloud& clou
 
 std::vector<std::int64_t> cloud_ids(Database& database, std::int64_t map_id) {
   std::vector<std::int64_t> ids;
-  for (const auto& [id] : database.query<std::int64_t>("SELECT id FROM cloud WHERE map_id = ? ORDER BY number", map_id)) {
+  for (const auto& [id] :
+       database.query<std::int64_t>("SELECT id FROM cloud WHERE map_id = ? ORDER BY number", map_id)) {
     ids.push_back(id);
   }
   return ids;

@@ -15,7 +15,8 @@ std::vector<ColumnView> view_columns(const VoxelCloud& voxels, const Terrain& te
   const auto storey_at = [&](float height_m) { return static_cast<int>(std::clamp(height_m / storey_m, 0.0F, 63.0F)); };
   std::vector<Storeys> storeys(terrain.columns.size());
   for (int voxel = 0; voxel < voxels.size(); ++voxel) {
-    if (!terrain.is_ground[voxel]) storeys[terrain.columns.group_of[voxel]] |= Storeys{1} << storey_at(height_of(voxel));
+    if (!terrain.is_ground[voxel])
+      storeys[terrain.columns.group_of[voxel]] |= Storeys{1} << storey_at(height_of(voxel));
   }
 
   constexpr float reach_columns = 2.5F;

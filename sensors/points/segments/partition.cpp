@@ -29,7 +29,8 @@ class Partitioner {
     tile(ground);
     for (int voxel = 0; voxel < voxels.size(); ++voxel) grow_segment(voxel);
     attach_crumbs();
-    std::ranges::replace_if(shape_of_, [](SegmentShape shape) { return shape != ground; }, lump);
+    std::ranges::replace_if(
+        shape_of_, [](SegmentShape shape) { return shape != ground; }, lump);
     tile(lump);
   }
 
@@ -49,7 +50,8 @@ class Partitioner {
     const PointSpread& fine = voxels_.spread(voxel, VoxelCloud::fine);
     const PointSpread& middle = voxels_.spread(voxel, VoxelCloud::middle);
     // One sweep of a laser across a surface is a line too, so a thin thing needs company to count as one up close.
-    if (middle.linear() > 0.6F || (fine.linear() > 0.6F && voxels_.neighbours(voxel).size() > 4 && middle.planar() < 0.5F)) {
+    if (middle.linear() > 0.6F ||
+        (fine.linear() > 0.6F && voxels_.neighbours(voxel).size() > 4 && middle.planar() < 0.5F)) {
       return cylinder;
     }
     return flattest(voxel).scattered() < 0.22F ? plane : lump;

@@ -65,7 +65,8 @@ std::array<PointGrid::Run, 9> PointGrid::runs_near(const cv::Point3f& position) 
   for (int z = std::max(cell.z - 1, 0); z <= std::min(cell.z + 1, size_.z - 1); ++z) {
     bool is_new_layer = true;
     for (int y = std::max(cell.y - 1, 0); y <= std::min(cell.y + 1, size_.y - 1); ++y) {
-      const auto limit = is_new_layer ? keys_.end() : first + std::min<std::ptrdiff_t>(2 * size_.x, keys_.end() - first);
+      const auto limit =
+          is_new_layer ? keys_.end() : first + std::min<std::ptrdiff_t>(2 * size_.x, keys_.end() - first);
       is_new_layer = false;
       first = std::lower_bound(first, limit, key_of({std::clamp(cell.x - 1, 0, size_.x), y, z}));
       const std::int64_t last_key = key_of({std::min(cell.x + 1, size_.x - 1), y, z});

@@ -1,0 +1,25 @@
+#include "points/import.hpp"
+
+#include "points/read.hpp"
+#include "points/store.hpp"
+
+namespace rsmap::sensors {
+namespace {
+
+void import_cloud(ImportJob& job) {
+  const Cloud cloud = read_cloud(job.request.path, job);
+  const double voxel_m = start_cloud_map(job);
+  store_cloud(job.database, job.map_id, cloud, voxel_m);
+}
+
+const ImportFunction registered("cloud", import_cloud);
+
+}  // namespace
+
+double start_cloud_map(ImportJob& job) {
+  const std::string setting = job.text("setting").empty() ? "outdoor" : job.text("setting");
+  job.map_id = add_cloud_map(job.database, job.request.name, std::filesystem::canonical(job.request.path), setting);
+  return job.number("voxel").value_or(setting == "indoor" ? indoor_voxel_m : outdoor_voxel_m);
+}
+
+}  // namespace rsmap::sensors

@@ -1,0 +1,113 @@
+#include "points/read.hpp"
+
+#include <fmt/core.h>
+
+#include "clouds/importers.hpp"
+#include "import/module.hpp"
+#include "logs/input_file.hpp"
+#include "points/files/labels.hpp"
+#include "points/files/parsers.hpp"
+#include "points/files/records.hpp"
+#include "points/files/text.hpp"
+
+namespace rsmap::sensors {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::map<std::string_view, CloudParser::Function>& cloud_parsers() {
+  static std::map<std::string_view, CloudParser::Function> parsers;
+  return parsers;
+}
+
+/// Hands over the file's bytes, unpacked if it is gzipped. Errors get its name.
+template <class Use>
+auto with_bytes(const fs::path& path, ImportJob& job, Use use) {
+  InputFile file(path);
+  job.files.push_back(path);
+  try {
+    std::string bytes;
+    bytes.reserve(fs::is_regular_file(path) ? fs::file_size(path) : 0);
+    while (!file.at_end()) bytes += file.take_some(record_limit);
+    return use(std::string_view(bytes));
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+fs::path without_gz(const fs::path& path) {
+  return has_extension(path, ".gz") ? path.parent_path() / path.stem() : path;
+}
+
+/// SemanticKITTI keeps velodyne/N.bin and labels/N.label.
+fs::path labels_beside(const fs::path& scan) {
+  const fs::path folder = fs::absolute(scan).lexically_normal().parent_path();
+  const fs::path name = without_gz(scan).filename().replace_extension(".label");
+  for (const fs::path& path : {folder / name, folder.parent_path() / "labels" / name}) {
+    if (fs::is_regular_file(path)) return path;
+  }
+  return {};
+}
+
+void read_floats(std::string_view bytes, std::vector<std::string> columns, CloudBuilder& builder) {
+  if (columns.empty()) columns = {"x", "y", "z", "intensity"};
+  PointRecords records{.point_step = sizeof(float) * columns.size(), .bytes = bytes};
+  if (bytes.size() % records.point_step != 0) {
+    throw Error(fmt::format("it is truncated, or its points do not have {} floats: {} bytes are left over",
+                            columns.size(), bytes.size() % records.point_step));
+  }
+  records.width = bytes.size() / records.point_step;
+  for (const std::string& name : columns) {
+    records.fields.push_back({name, sizeof(float) * records.fields.size(), PointRecords::float32});
+  }
+  read_records(records, builder);
+  builder.set_sensor({});
+}
+
+void parse(const fs::path& plain_name, std::string_view bytes, const std::string& column_list, CloudBuilder& builder) {
+  WordLines list(column_list);
+  list.next();
+  const std::vector<std::string> columns(list.words().begin(), list.words().end());
+  if (has_extension(plain_name, ".bin")) return read_floats(bytes, columns, builder);
+  for (const std::string_view extension : {".pcd", ".ply"}) {
+    if (!has_extension(plain_name, extension)) continue;
+    if (!columns.empty()) throw Error("it names its own columns, so the option columns does not apply");
+    CloudParser::Function parser = nullptr;
+    with_module("clouds", [&] { parser = cloud_parsers().at(extension); });
+    return parser(bytes, builder);
+  }
+  read_xyz(bytes, columns, builder);
+}
+
+}  // namespace
+
+CloudParser::CloudParser(std::string_view extension, Function function) noexcept {
+  cloud_parsers()[extension] = function;
+}
+
+std::map<std::string, std::string> classes_of(ImportJob& job) {
+  if (job.text("classes").empty()) return {};
+  return with_bytes(job.text("classes"), job, read_classes);
+}
+
+Cloud read_cloud(const fs::path& path, ImportJob& job) {
+  const auto classes = classes_of(job);
+  CloudBuilder builder;
+  fs::path labels = job.text("point_labels");
+  if (labels.empty() && has_extension(without_gz(path), ".bin")) labels = labels_beside(path);
+  if (!labels.empty()) {
+    const bool is_binary = has_extension(without_gz(labels), ".label");
+    with_bytes(labels, job, [&](std::string_view bytes) { read_point_labels(bytes, is_binary, builder); });
+  }
+  return with_bytes(path, job, [&](std::string_view bytes) {
+    parse(without_gz(path), bytes, job.text("columns"), builder);
+    Cloud cloud = std::move(builder).finish(classes);
+    if (cloud.points.empty()) throw Error("it has no points");
+    if (!classes.empty() && std::ranges::all_of(cloud.label_names, &std::string::empty)) {
+      job.database.warn(fmt::format("{}: no point has a label that the file of classes lists", path.string()));
+    }
+    return cloud;
+  });
+}
+
+}  // namespace rsmap::sensors
