@@ -47,17 +47,17 @@ CREATE VIEW IF NOT EXISTS place_object AS
         SELECT c.place2, o.id FROM connector c JOIN object o ON o.id = c.object_id WHERE o.place_id IS NOT c.place2) m
   JOIN object o ON o.id = m.object_id JOIN typed_object l ON l.id = o.id;
 
--- Each connector, once from each side.
+-- Each connector between two places, once from each side.
 CREATE VIEW IF NOT EXISTS place_neighbour AS
-  SELECT c.place_id, c.neighbour_id, l.type AS neighbour_type, c.id AS connector_id, c.type AS through,
-         c.x, c.y, c.width_m
+  SELECT c.place_id, c.neighbour_id, n.name AS neighbour_name, l.type AS neighbour_type, c.id AS connector_id,
+         c.type AS through, c.x, c.y, c.width_m
   FROM (SELECT place1 AS place_id, place2 AS neighbour_id, * FROM connector
         UNION ALL SELECT place2, place1, * FROM connector) c
-  JOIN typed_place l ON l.id = c.neighbour_id;
+  JOIN place n ON n.id = c.neighbour_id JOIN typed_place l ON l.id = n.id WHERE c.place1 <> c.place2;
 
 -- `objects` is JSON that counts each type, and `neighbours` a JSON array of ids.
 CREATE VIEW IF NOT EXISTS place_overview AS
-  SELECT p.id, p.map_id, m.name AS map, l.type, l.type_p, p.area_m2, p.x, p.y,
+  SELECT p.id, p.map_id, m.name AS map, p.name, l.type, l.type_p, p.area_m2, p.x, p.y,
          (SELECT count(*) FROM connector c WHERE (c.place1 = p.id OR c.place2 = p.id) AND c.type = 'door') AS doors,
          (SELECT json_group_object(type, n) FROM (
             SELECT coalesce(o.type, 'object') AS type, count(DISTINCT object_id) AS n

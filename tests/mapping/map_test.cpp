@@ -40,7 +40,7 @@ TEST_CASE_FIXTURE(OfficeFiles, "a turned building has the same places") {
                  "4 rooms, 1 hallway, 4 doors"));
 }
 
-TEST_CASE_FIXTURE(OfficeFiles, "a database holds many maps, and only --name replaces one") {
+TEST_CASE_FIXTURE(OfficeFiles, "a database holds many maps, and --name replaces one") {
   rows("CREATE TABLE notes AS SELECT 'mine' AS note");
   map();
   fs::create_directory(path("upstairs"));
@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(OfficeFiles, "a database holds many maps, and only --name repl
   CHECK(rows("SELECT count(*) FROM inferred_region") == rows("SELECT count(*) FROM region"));
   CHECK(rows("SELECT count(*) FROM pragma_foreign_key_check") == "0\n");
   CHECK(rows("SELECT * FROM notes") == "mine\n");
-  CHECK(contains(map().out, "map 4 'office-3'"));
+  CHECK(contains(map().out, "map 1 'office'"));
 }
 
 TEST_CASE_FIXTURE(OfficeFiles, "a failed run changes no file") {

@@ -32,6 +32,23 @@ int run_export(int argc, char** argv) { return entry_point<int(int, char**)>("rs
 
 int run_train(int argc, char** argv) { return entry_point<int(int, char**)>("rsmap_train_main")(argc, argv); }
 
+void export_map(Database& database, const std::vector<std::string>& paths, const std::string& map,
+                const std::string& where, const std::string& format) {
+  entry_point<decltype(export_map)>("rsmap_export_map")(database, paths, map, where, format);
+}
+
+std::int64_t import_and_name(Database& database, const Import& request) {
+  return entry_point<decltype(import_and_name)>("rsmap_import_and_name")(database, request);
+}
+
+std::int64_t stored_map_id(Database& database, const std::string& name) {
+  return entry_point<decltype(stored_map_id)>("rsmap_stored_map_id")(database, name);
+}
+
+void find_places(Database& database, std::int64_t map_id, const std::string& model_path) {
+  entry_point<void(Database*, std::int64_t, const char*)>("rsmap_find_places")(&database, map_id, model_path.c_str());
+}
+
 Reader lazy_sensor_reader() { return sensors::describe_reader(read_sensor_file); }
 
 }  // namespace rsmap::command

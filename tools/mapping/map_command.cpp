@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
 #include <rsmap/sensors.hpp>
 
+#include "corrections/naming.hpp"
 #include "export/pending_export.hpp"
-
-#include "import/job.hpp"
 #include "store/schema.hpp"
 
 namespace rsmap::mapping {
@@ -34,14 +34,6 @@ void refuse_overwriting(const Request& request, const std::vector<fs::path>& inp
   }
 }
 
-/// One that no map has, since replacing a map loses its edits.
-std::string default_name(Database& database, const std::string& stem) {
-  Statement taken = database.prepare("SELECT 1 FROM map WHERE name = ?");
-  std::string name = stem;
-  for (int copy = 2; taken.with(name).step(); ++copy) name = fmt::format("{}-{}", stem, copy);
-  return name;
-}
-
 std::string summary(Database& database, std::int64_t map_id) {
   Statement counts = database.prepare(R"(
     SELECT group_concat(count || ' ' || type || iif(count = 1, '', 's'), ', ') FROM (
@@ -52,16 +44,42 @@ std::string summary(Database& database, std::int64_t map_id) {
   return counts.is_null(0) ? "no places" : counts.text(0);
 }
 
+/// A ROS 2 bag is a SQLite file too, but has no table of maps.
+bool holds_maps(const std::string& path) {
+  std::string mark(15, ' ');
+  if (!fs::is_regular_file(path) || !std::ifstream(path).read(mark.data(), std::ssize(mark))) return false;
+  if (mark != "SQLite format 3") return false;
+  return !path.ends_with(".db3") || Database(path).prepare("SELECT 1 FROM pragma_table_info('map')").step();
+}
+
+/// A database as the input asks for another run on a stored map. That becomes a request without an input.
+Request with_database(Request request) {
+  if (holds_maps(request.input)) {
+    std::error_code absent;
+    if (!request.database.empty() && !fs::equivalent(request.input, request.database, absent)) {
+      throw WrongCall(fmt::format("{} is a database, and is mapped again in place: leave out -o", request.input));
+    }
+    if (!request.import_options.empty()) throw WrongCall("a stored map takes no options for reading the input");
+    request.database = std::exchange(request.input, "");
+  } else if (request.input.empty() || (request.database.empty() && !fs::exists(request.input))) {
+    throw Error("there is no file " + request.input);
+  }
+  if (request.database.empty()) throw WrongCall("-o needs the path of a database");
+  return request;
+}
+
 void map_into_database(const Request& request, const std::vector<sensors::ExportTarget>& targets) {
   Database database(request.database);
   database.on_warning(warn);
   // Closing the database before COMMIT rolls everything back.
   database.execute("BEGIN IMMEDIATE");
-  sensors::create_schema(database);
-  const std::string name =
-      request.name.empty() ? default_name(database, sensors::map_name_for(request.input)) : request.name;
-  sensors::ImportJob job{database, {request.input, name, request.import_options}};
-  sensors::run_import(job);
+  sensors::ImportJob job{database, {request.input, request.name, request.import_options}};
+  if (request.input.empty()) {
+    job.map_id = stored_map_id(database, request.name);
+    sensors::create_schema(database);
+  } else {
+    sensors::import_and_name(job);
+  }
   if (!request.model.empty()) job.files.emplace_back(request.model);
   refuse_overwriting(request, job.files);
   const std::int64_t map_id = job.map_id;
@@ -69,6 +87,7 @@ void map_into_database(const Request& request, const std::vector<sensors::Export
 
   sensors::PendingExport exports(database, map_id, targets, request.where, job.files);
   const std::string found = summary(database, map_id);
+  const auto [name] = database.query<std::string>("SELECT name FROM map WHERE id = ?", map_id).at(0);
   database.execute("COMMIT");
   exports.publish();
   fmt::print("{}: map {} '{}' has {}\n", request.database, map_id, name, found);
@@ -76,13 +95,10 @@ void map_into_database(const Request& request, const std::vector<sensors::Export
 
 }  // namespace
 
-void run_map_command(const Request& request) {
-  if (request.database.empty()) throw WrongCall("-o needs the path of a database");
+void run_map_command(const Request& arguments) {
+  const Request request = with_database(arguments);
   const std::vector<sensors::ExportTarget> targets = targets_of(request);
   refuse_overwriting(request, {request.input, request.model});
-  if (!sensors::makes_map({request.input, "", request.import_options})) {
-    throw WrongCall(fmt::format("{} only adds to a map: give it as an option, or IMPORT it", request.input));
-  }
   const bool existed = fs::exists(fs::symlink_status(request.database));
   try {
     map_into_database(request, targets);

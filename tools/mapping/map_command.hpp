@@ -18,6 +18,6 @@ struct Request {
 };
 
 /// Either does all that was asked and prints a summary, or throws and leaves every file as it was.
-void run_map_command(const Request& request);
+void run_map_command(const Request& arguments);
 
 }  // namespace rsmap::mapping

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "mapping_module.hpp"
 #include "numbers.hpp"
 #include "sql/quote.hpp"
 #include "sql/words.hpp"
@@ -62,17 +63,25 @@ void once(Shell& shell, const Names& arguments) { shell.redirect(unquoted(argume
 void output(Shell& shell, const Names& arguments) {
   shell.redirect(arguments.empty() || arguments[0] == "stdout" ? "" : unquoted(arguments[0]), false);
 }
+void map_again(Shell& shell, const Names& arguments) {
+  Names rest = arguments;
+  const std::string model = take_option(rest, "--model").value_or("");
+  if (rest.size() > 1) throw Error("usage: .map [MAP] [--model FILE]");
+  if (shell.checks_only()) return;
+  find_places(shell.database(), stored_map_id(shell.database(), rest.empty() ? "" : unquoted(rest[0])), model);
+}
 void max_rows(Shell& shell, const Names& arguments) { shell.printing.max_rows = count_argument(arguments[0]); }
 void max_width(Shell& shell, const Names& arguments) { shell.printing.max_width = count_argument(arguments[0]); }
 void null_value(Shell& shell, const Names& arguments) { shell.printing.null_text = unquoted(arguments[0]); }
 
-constexpr std::array<DotCommand, 26> commands{{
+constexpr std::array<DotCommand, 27> commands{{
     {".databases", "", "List the open databases", databases, Offer::nothing, true},
     {".exit", "[STATUS]", "Leave", quit},
     {".headers", "on|off", "Name the columns in csv, tsv and list", dot_headers, Offer::on_off},
     {".help", "[COMMAND]", "Show this", help, Offer::commands, true},
     {".import", "FILE [TABLE] [OPTION=VALUE...]", "Read a file, as IMPORT does", dot_import, Offer::files},
     {".indexes", "[TABLE]", "List the indexes", dot_indexes, Offer::tables, true},
+    {".map", "[MAP] [--model FILE]", "Find a stored map's places again, with your corrections", map_again},
     {".maxrows", "N", "Show at most N rows of a table; 0 for all", max_rows},
     {".maxwidth", "N", "Fit tables into N cells; 0 for no limit", max_width},
     {".mode", "[FORMAT]", "table, csv, json, tsv, list, line or markdown", dot_mode, Offer::formats},

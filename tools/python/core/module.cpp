@@ -1,6 +1,5 @@
 // rsmap._core, whose types are in _core.pyi.
-#include <dlfcn.h>
-
+#include "mapping_module.hpp"
 #include "rows.hpp"
 
 namespace rsmap::python {
@@ -51,14 +50,30 @@ void set_handler(SharedDatabase& shared, py::object handler) {
   shared.use([&](Database& database) { (database.*set)([call](const std::string& message) { call({message}); }); });
 }
 
-/// OpenCV takes longer to load than most queries to run, so it waits in the mapping module until it is needed.
+std::int64_t import_map(SharedDatabase& shared, const std::string& path, const std::string& name,
+                        const py::dict& options) {
+  Import request{path, name};
+  for (const auto& [option, value] : options) request.options[option.cast<std::string>()] = from_python(value);
+  std::int64_t map_id = 0;
+  shared.use([&](Database& database) { map_id = command::import_and_name(database, request); });
+  return map_id;
+}
+
+std::int64_t map_id(SharedDatabase& shared, const std::string& name) {
+  std::int64_t id = 0;
+  shared.use([&](Database& database) { id = command::stored_map_id(database, name); });
+  return id;
+}
+
 void find_places(SharedDatabase& shared, std::int64_t map_id, const std::string& model) {
-  shared.use([&](Database& database) {
-    void* module = dlopen("rsmap_mapping.so", RTLD_LAZY | RTLD_LOCAL);
-    void* entry = module ? dlsym(module, "rsmap_find_places") : nullptr;
-    if (!entry) throw Error(std::string("cannot load the mapping module: ") + dlerror());
-    reinterpret_cast<void (*)(Database*, std::int64_t, const char*)>(entry)(&database, map_id, model.c_str());
-  });
+  shared.use([&](Database& database) { command::find_places(database, map_id, model); });
+}
+
+void export_map(SharedDatabase& shared, const py::list& paths, const std::string& map, const std::string& where,
+                const std::string& format) {
+  std::vector<std::string> files;
+  for (const py::handle path : paths) files.push_back(path.cast<std::string>());
+  shared.use([&](Database& database) { command::export_map(database, files, map, where, format); });
 }
 
 }  // namespace
@@ -75,6 +90,9 @@ PYBIND11_MODULE(_core, module) {
       .def("add_function", add_function)
       .def("on_warning", set_handler<&Database::on_warning>)
       .def("on_progress", set_handler<&Database::on_progress>)
+      .def("import_map", import_map)
+      .def("map_id", map_id)
+      .def("export_map", export_map)
       .def("find_places", find_places)
       .def("interrupt", &SharedDatabase::interrupt)
       .def("close", &SharedDatabase::close);

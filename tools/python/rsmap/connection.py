@@ -11,7 +11,7 @@ from typing import Any
 
 from rsmap import _core, errors
 from rsmap.cursor import Cursor, Parameters
-from rsmap.tables import TableData, quote
+from rsmap.tables import TableData
 
 FilePath = str | os.PathLike[str]
 
@@ -63,19 +63,25 @@ class Connection:
             self.execute(source.create(table))
             self.executemany(source.insert(table), source.rows())
 
-    def map_building(
-        self, path: FilePath, *, name: str | None = None, resolution: float | None = None, model: FilePath = ""
-    ) -> int:
-        """Imports an occupancy grid and finds its places and doors, as `rsmap map` does. Returns the map's id."""
-        into = "" if name is None else f"INTO {quote(name)}"
-        options = "" if resolution is None else "WITH (resolution = :resolution)"
+    def map_building(self, path: FilePath, *, name: str | None = None, model: FilePath = "", **options: object) -> int:
+        """Imports sensor data and finds its places and objects, as `rsmap map` does. Returns the map's id.
+
+        The options are those of IMPORT, such as `resolution` and `topic`. None leaves one out.
+        """
+        given = {option: value for option, value in options.items() if value is not None}
         with self._atomically():
-            imported = self.execute(f"IMPORT :path {into} {options}", {"path": path, "resolution": resolution})
-            if not imported.description or imported.description[0][0] != "map_id":
-                raise errors.ProgrammingError(f"{path} is not an occupancy grid")
-            map_id: int = next(imported)[0]
+            map_id = self._database.import_map(os.fsencode(path), name or "", given)
             self._database.find_places(map_id, os.fsencode(model))
         return map_id
+
+    def find_places(self, name: str = "", *, model: FilePath = "") -> None:
+        """Runs the models again on a stored map, so that corrections take effect. An only map needs no name."""
+        with self._atomically():
+            self._database.find_places(self._database.map_id(name), os.fsencode(model))
+
+    def export_map(self, *paths: FilePath, name: str = "", where: str = "", format: str = "") -> None:
+        """Writes a stored map to every path or to none, as `rsmap export` does. An only map needs no name."""
+        self._database.export_map([os.fsencode(path) for path in paths], name, where, format)
 
     def create_function(
         self, name: str, argument_count: int, function: Callable[..., object], *, deterministic: bool = True

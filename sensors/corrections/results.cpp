@@ -1,0 +1,132 @@
+#include "corrections/results.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "corrections/foreign_keys.hpp"
+#include "export/tables.hpp"
+
+namespace rsmap::sensors {
+namespace {
+
+struct MapTable {
+  std::string name;
+  std::string quoted;
+  std::string parent;
+  /// A condition that chooses the rows of the map ?1.
+  std::string of_map;
+  /// Text that tells its rows apart. A rowid would not do, since VACUUM changes those.
+  std::string key;
+};
+
+std::vector<MapTable> map_tables(Database& database) {
+  std::vector<MapTable> tables;
+  Statement found = database.prepare(R"(
+    SELECT t.name, format('"%w"', t.name), lower(k."table"),
+           format('"%w" ', k."from") || CASE lower(k."table")
+             WHEN 'map' THEN '= ?1'
+             WHEN 'primitive' THEN 'IN (SELECT id FROM primitive WHERE map_id = ?1)'
+             ELSE 'IN (SELECT id FROM place WHERE map_id = ?1 UNION SELECT place_id FROM place_memory WHERE map_id = ?1)'
+           END,
+           (SELECT coalesce(group_concat(part, ' || '','' || ') FILTER (WHERE pk), group_concat(part, ' || '','' || '))
+            FROM (SELECT format('quote("%w")', name) AS part, pk FROM pragma_table_info(t.name))),
+           min(lower(k."table"))
+    FROM sqlite_schema t, pragma_foreign_key_list(t.name) k
+    WHERE t.type = 'table' AND t.sql LIKE '%REFERENCES%' AND lower(k."table") IN ('map', 'place', 'primitive')
+      AND t.name NOT IN ('correction', 'map_result', 'place_memory', 'place_reason')
+    GROUP BY t.name)");
+  while (found.step()) tables.push_back({found.text(0), found.text(1), found.text(2), found.text(3), found.text(4)});
+  return tables;
+}
+
+/// As a JSON array, less those in `known`.
+std::string keys_in(Database& database, const MapTable& table, std::int64_t map_id, const std::string& known = "[]") {
+  const std::string sql =
+      fmt::format("SELECT json_group_array({0}) FROM {1} WHERE {2} AND {0} NOT IN (SELECT value FROM json_each(?2))",
+                  table.key, table.quoted, table.of_map);
+  return std::get<0>(database.query<std::string>(sql, map_id, known)[0]);
+}
+
+std::map<std::string, std::string> recorded_keys(Database& database, std::int64_t map_id) {
+  std::map<std::string, std::string> keys;
+  Statement rows = database.prepare("SELECT table_name, keys FROM map_result WHERE map_id = ? AND keys <> '[]'");
+  for (rows.with(map_id); rows.step();) keys[rows.text(0)] = rows.text(1);
+  return keys;
+}
+
+void delete_rows(Database& database, const MapTable& table, std::int64_t map_id, const std::string& keys) {
+  database.execute(fmt::format("DELETE FROM {} WHERE {} AND {} IN (SELECT value FROM json_each(?2))", table.quoted,
+                               table.of_map, table.key),
+                   map_id, keys);
+  if (has_column(database, "inferred_" + table.name, "map_id")) {
+    database.execute(fmt::format("DELETE FROM \"inferred_{} WHERE map_id = ?", table.quoted.substr(1)), map_id);
+  }
+}
+
+}  // namespace
+
+ResultWatch::ResultWatch(Database& database, std::int64_t map_id) : database_(database), map_id_(map_id) {
+  for (const MapTable& table : map_tables(database)) keys_before_[table.name] = keys_in(database, table, map_id);
+}
+
+void ResultWatch::record() {
+  const bool is_first = !database_.prepare("SELECT 1 FROM map_result WHERE map_id = ?").with(map_id_).step();
+  Statement note = database_.prepare(
+      "INSERT INTO map_result VALUES (?1, ?2, ?3 * json_array_length(?4), ?5) ON CONFLICT DO UPDATE SET keys = ?5");
+  for (const MapTable& table : map_tables(database_)) {
+    const std::string& before = keys_before_.try_emplace(table.name, "[]").first->second;
+    note.with(map_id_, table.name, is_first, before, keys_in(database_, table, map_id_, before)).finish();
+  }
+}
+
+void delete_results(Database& database, std::int64_t map_id, bool keep_annotations) {
+  std::map<std::string, std::string> keys = recorded_keys(database, map_id);
+  if (keep_annotations) keys.erase("annotation");
+  if (keys.empty()) return;
+  std::vector<MapTable> tables = map_tables(database);
+  std::erase_if(tables, [&](const MapTable& table) { return !keys.contains(table.name); });
+  // Some tables' rows are found through their places, so those go last.
+  std::ranges::stable_partition(tables, [](const MapTable& table) { return table.name != "place"; });
+  for (const MapTable& table : tables) {
+    const ForeignKeySwitch cascade(database, table.name != "place");
+    delete_rows(database, table, map_id, keys[table.name]);
+    database.execute("UPDATE map_result SET keys = '[]' WHERE map_id = ? AND table_name = ?", map_id, table.name);
+  }
+  database.execute("UPDATE primitive SET place_id = NULL WHERE map_id = ? AND place_id NOT IN (SELECT id FROM place)",
+                   map_id);
+}
+
+void release_lost_places(Database& database, std::int64_t map_id) {
+  const char* lost = "SELECT place_id FROM place_memory WHERE map_id = ? AND NOT stands";
+  if (!database.prepare(lost).with(map_id).step()) return;
+  const ForeignKeySwitch cascade(database, true);
+  for (const auto& [table, column, action] : referrers_of(database, "place")) {
+    if (action == "SET NULL") {
+      database.execute(fmt::format("UPDATE {0} SET {1} = NULL WHERE {1} IN ({2})", table, column, lost), map_id);
+    } else if (action == "CASCADE") {
+      database.execute(fmt::format("DELETE FROM {} WHERE {} IN ({})", table, column, lost), map_id);
+    }
+  }
+}
+
+std::vector<std::string> tables_added_to(Database& database, std::int64_t map_id) {
+  std::vector<std::string> names;
+  if (!database.prepare("SELECT 1 FROM map_result WHERE map_id = ?").with(map_id).step()) return names;
+  for (const MapTable& table : map_tables(database)) {
+    // Splits add to the first three, and the others outlive the map.
+    if (table.name == "primitive" || table.name == "region" || table.name == "passage" ||
+        table.name == "category_evidence" || table.parent == "place") {
+      continue;
+    }
+    const auto [imported, made] = database.query<std::int64_t, std::string>(
+        "SELECT coalesce(max(imported_rows), 0), coalesce(max(keys), '[]') FROM map_result "
+        "WHERE map_id = ? AND table_name = ?",
+        map_id, table.name)[0];
+    Statement has_more = database.prepare("SELECT 1 WHERE json_array_length(?) > ?");
+    if (has_more.with(keys_in(database, table, map_id, made), imported).step()) names.push_back(table.name);
+  }
+  return names;
+}
+
+}  // namespace rsmap::sensors
