@@ -9,10 +9,40 @@ namespace {
 
 std::vector<int> palette_of(const std::string& type) {
   if (type == "hallway") return {0xffe496, 0xfac87d, 0xfaf2b9};
+  if (type == "street") return {0xb4b9c4, 0xc6cad3, 0xa5abb8};
+  if (type == "pavement") return {0xf3dfb8};
+  if (type == "parking") return {0xb9d4f2};
+  if (type == "green") return {0xd3ebc0};
   return {0xa5d0f0, 0xb2e4b9, 0xd4c3eb, 0xa0e4da, 0xf5c6d4, 0xbec8fa, 0xd2e6aa};
 }
 
+const std::map<std::string, int> object_colours{
+    {"car", 0x1f5fd0},  {"person", 0xe8382d}, {"tree", 0x1e7a3c},      {"pole", 0xa832c8},  {"foliage", 0x7ab648},
+    {"wall", 0x5c6170}, {"fence", 0xa85a32},  {"door", colours::door}, {"other", 0x8a8578}, {"furniture", 0xc79a3b}};
+
 }  // namespace
+
+int connector_colour(const std::string& type) {
+  return type == "door" ? colours::door : type == "junction" ? colours::junction : colours::opening;
+}
+
+int object_colour(const SceneObject& object) {
+  if (object.connects) return connector_colour(object.type);
+  return object_colours.contains(object.type) ? object_colours.at(object.type) : colours::object;
+}
+
+bool needs_caption(const SceneObject& object) {
+  return object.name || (!object_colours.contains(object.type) && object.type != "object");
+}
+
+std::vector<const SceneObject*> objects_to_draw(const Scene& scene) {
+  std::vector<const SceneObject*> objects;
+  for (const SceneObject& object : scene.objects) {
+    if (!object.connects) objects.push_back(&object);
+  }
+  std::ranges::stable_sort(objects, std::greater(), [](const SceneObject* object) { return object->width_m; });
+  return objects;
+}
 
 void choose_colours(Database& database, Scene& scene) {
   Statement pairs = database.prepare(R"(
@@ -44,8 +74,10 @@ std::vector<LegendEntry> legend_of(const Scene& scene, double pixels_per_m) {
   for (const auto& [id, place] : scene.places) add({place.type, palette_of(place.type)[0], {14, 14}});
   for (const SceneConnector& way : scene.connectors) add({way.type, connector_colour(way.type), {14, 4}});
   for (const SceneObject& object : scene.objects) {
-    if (!object.connects) add({"object", colours::object, {7, 7}});
+    if (!object.connects)
+      add({object_colours.contains(object.type) ? object.type : "object", object_colour(object), {7, 7}});
   }
+  if (!scene.tracks.empty()) add({"track", colours::track, {14, 2}});
   if (!scene.connectors.empty()) add({"route", colours::route, {14, 1}});
   const double bar_m = std::pow(10, std::floor(std::log10(150 / pixels_per_m)));
   legend.push_back({fmt::format("{:g} m", bar_m), colours::ink, {cvRound(bar_m * pixels_per_m), 3}});

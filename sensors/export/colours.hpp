@@ -14,9 +14,18 @@ constexpr int route = 0x325a8c;
 constexpr int door = 0xd72828;
 constexpr int opening = 0x963ca0;
 constexpr int object = 0x0b7a75;
+constexpr int junction = 0xe07800;
+constexpr int track = 0xd6247f;
 }  // namespace colours
 
-inline int connector_colour(const std::string& type) { return type == "door" ? colours::door : colours::opening; }
+int connector_colour(const std::string& type);
+int object_colour(const SceneObject& object);
+/// How much of what lies beneath an object's outline it hides.
+constexpr double outline_opacity = 0.6;
+/// Whether drawings write its name beside it: if it has one, or the legend does not tell its type.
+bool needs_caption(const SceneObject& object);
+/// Those that no connector stands for, the longest first, so that none hides a smaller one.
+std::vector<const SceneObject*> objects_to_draw(const Scene& scene);
 
 /// Gives each place, in turn, the colour of its type that its neighbours use least.
 void choose_colours(Database& database, Scene& scene);

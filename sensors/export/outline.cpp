@@ -56,21 +56,45 @@ Outline trace_outline(const cv::Mat1b& mask, cv::Point offset) {
   return outline;
 }
 
-std::string outline_geojson(const Outline& outline, const OccupancyGrid& grid) {
-  std::vector<std::string> polygons;
+Polygons polygons_of(const Outline& outline, const OccupancyGrid& grid) {
+  Polygons polygons;
   for (const CellPolygon& polygon : outline) {
-    std::vector<std::string> rings;
-    for (const CellRing& ring : polygon) {
-      std::vector<std::string> corners;
-      for (size_t i = 0; i <= ring.size(); ++i) {
-        const cv::Point2d point = corner_in_map(grid, ring[i % ring.size()]);
-        corners.push_back(fmt::format("[{},{}]", rounded(point.x), rounded(point.y)));
-      }
-      rings.push_back(fmt::format("[{}]", fmt::join(corners, ",")));
+    std::vector<Ring>& rings = polygons.emplace_back();
+    for (const CellRing& corners : polygon) {
+      Ring& ring = rings.emplace_back();
+      for (const cv::Point corner : corners) ring.push_back(corner_in_map(grid, corner));
     }
-    polygons.push_back(fmt::format("[{}]", fmt::join(rings, ",")));
   }
-  return fmt::format(R"({{"type":"MultiPolygon","coordinates":[{}]}})", fmt::join(polygons, ","));
+  return polygons;
+}
+
+std::pair<cv::Point2d, cv::Point2d> bounds_of(const std::vector<cv::Point2d>& points) {
+  cv::Point2d least(INFINITY, INFINITY);
+  cv::Point2d most = -least;
+  for (const cv::Point2d point : points) {
+    least = {std::min(least.x, point.x), std::min(least.y, point.y)};
+    most = {std::max(most.x, point.x), std::max(most.y, point.y)};
+  }
+  return {least, most};
+}
+
+std::string polygons_geojson(const Polygons& polygons) {
+  std::string text = R"({"type":"MultiPolygon","coordinates":[)";
+  const auto open = [&] { text += text.back() == '[' ? "[" : ",["; };
+  for (const std::vector<Ring>& polygon : polygons) {
+    open();
+    for (const Ring& ring : polygon) {
+      open();
+      for (size_t i = 0; i <= ring.size(); ++i) {
+        open();
+        const cv::Point2d corner = ring[i % ring.size()];
+        fmt::format_to(std::back_inserter(text), "{},{}]", rounded(corner.x), rounded(corner.y));
+      }
+      text += ']';
+    }
+    text += ']';
+  }
+  return text + "]}";
 }
 
 }  // namespace rsmap::sensors

@@ -22,7 +22,19 @@ inline cv::Point2d corner_in_map(const OccupancyGrid& grid, cv::Point corner) {
   return grid.to_map({corner.x - 0.5, corner.y - 0.5});
 }
 
-/// A GeoJSON MultiPolygon in the map's frame.
-std::string outline_geojson(const Outline& outline, const OccupancyGrid& grid);
+/// The same in metres, in the map's frame.
+using Ring = std::vector<cv::Point2d>;
+using Polygons = std::vector<std::vector<Ring>>;
+
+Polygons polygons_of(const Outline& outline, const OccupancyGrid& grid);
+
+/// The least and the greatest coordinates.
+std::pair<cv::Point2d, cv::Point2d> bounds_of(const std::vector<cv::Point2d>& points);
+
+/// A GeoJSON MultiPolygon.
+std::string polygons_geojson(const Polygons& polygons);
+inline std::string outline_geojson(const Outline& outline, const OccupancyGrid& grid) {
+  return polygons_geojson(polygons_of(outline, grid));
+}
 
 }  // namespace rsmap::sensors

@@ -36,6 +36,15 @@ struct SceneObject : Thing {
   std::optional<double> width_m;
   /// Whether a connector stands for it, as for a door.
   bool connects = false;
+  /// As seen from above; often empty.
+  Polygons outline;
+  std::optional<double> height_m;
+};
+
+/// The way of something that moved. Its position is the last one.
+struct SceneTrack : Thing {
+  std::vector<cv::Point2d> path_m;
+  std::vector<double> times_s;
 };
 
 struct SceneConnector : Thing {
@@ -53,6 +62,8 @@ struct Scene {
   std::int64_t map_id = 0;
   std::string name;
   std::string frame;
+  bool is_outdoor = false;
+  /// Its own, or else a view of its clouds from above.
   OccupancyGrid grid;
   /// The part of the grid that is worth drawing.
   cv::Rect window;
@@ -61,6 +72,7 @@ struct Scene {
   std::map<std::int64_t, ScenePlace> places;
   std::vector<SceneConnector> connectors;
   std::vector<SceneObject> objects;
+  std::vector<SceneTrack> tracks;
 };
 
 /// `where` is a condition on place_overview, or empty.
@@ -71,5 +83,8 @@ inline std::pair<cv::Point2d, cv::Point2d> ends_of(const Thing& thing, double wi
   const cv::Point2d half = OccupancyGrid::rotated({width_m / 2, 0}, yaw);
   return {thing.position_m - half, thing.position_m + half};
 }
+
+/// The track's path, and then the two barbs of an arrow at its end, as straight lines.
+std::vector<std::pair<cv::Point2d, cv::Point2d>> arrow_of(const SceneTrack& track, double barb_m);
 
 }  // namespace rsmap::sensors

@@ -23,10 +23,10 @@ void create_views(Database& database) {
 }  // namespace
 
 void describe_places(Database& database, std::int64_t map_id) {
-  const sensors::Scene scene = sensors::read_scene(database, map_id, "");
   database.execute("SAVEPOINT rs_outlines");
   try {
     create_views(database);
+    const sensors::Scene scene = sensors::read_scene(database, map_id, "");
     database.execute("DELETE FROM place_outline WHERE map_id = ?", map_id);
     Statement insert =
         database.prepare("REPLACE INTO place_outline (place_id, map_id, area_m2, geojson) VALUES (?, ?, ?, ?)");
@@ -34,6 +34,10 @@ void describe_places(Database& database, std::int64_t map_id) {
       const int cells = place.box.empty() ? 0 : cv::countNonZero(scene.labels(place.box) == static_cast<int>(id));
       const double area_m2 = cells * scene.grid.resolution_m * scene.grid.resolution_m;
       insert.with(id, map_id, area_m2, sensors::outline_geojson(place.outline, scene.grid)).finish();
+    }
+    insert = database.prepare("REPLACE INTO object_outline (object_id, geojson) VALUES (?, ?)");
+    for (const sensors::SceneObject& object : scene.objects) {
+      if (!object.outline.empty()) insert.with(object.id, sensors::polygons_geojson(object.outline)).finish();
     }
   } catch (...) {
     if (database.in_transaction()) database.prepare("ROLLBACK TO rs_outlines").finish();

@@ -30,14 +30,13 @@ class Draughtsman {
  public:
   explicit Draughtsman(const Scene& scene) : scene_(scene) {
     const cv::Rect window = scene.window;
-    cv::Point2d least(INFINITY, INFINITY);
-    cv::Point2d most = -least;
+    std::vector<cv::Point2d> corners;
     for (const cv::Point corner : {window.tl(), window.br(), {window.x, window.br().y}, {window.br().x, window.y}}) {
-      const cv::Point2d point = corner_in_map(scene.grid, corner);
-      least = {std::min(least.x, point.x), std::min(least.y, point.y)};
-      most = {std::max(most.x, point.x), std::max(most.y, point.y)};
+      corners.push_back(corner_in_map(scene.grid, corner));
     }
-    drawing_ = {{least.x, most.y}, cv::Size2d((most - least) * Drawing::units_per_m)};
+    const auto [least, most] = bounds_of(corners);
+    const double units_per_m = scene.is_outdoor ? 12 : 30;
+    drawing_ = {units_per_m, {least.x, most.y}, cv::Size2d((most - least) * units_per_m)};
   }
 
   Drawing draw(const RouteGraph& routes) {
@@ -49,14 +48,18 @@ class Draughtsman {
               area("occupied", cells == occupied_cell, colours::ink));
     layer("routes", stroke(colours::route, 1.2) + R"( fill="none" opacity="0.75")", route_lines(routes));
     layer("objects", stroke(colours::object, 3), objects());
+    layer("tracks", stroke(colours::track, 2) + R"( fill="none")", tracks());
     layer("connectors", R"(stroke-width="4" stroke-linecap="round")", connectors());
-    layer("names", R"(font-family="sans-serif" text-anchor="middle" fill=")" + css_colour(colours::ink) + '"', names());
+    const std::string lettering =
+        R"(font-family="sans-serif" text-anchor="middle" fill=")" + css_colour(colours::ink) + '"';
+    layer("captions", lettering + R"( font-size="9")", captions());
+    layer("names", lettering, names());
     return std::move(drawing_);
   }
 
  private:
   [[nodiscard]] cv::Point2d at(cv::Point2d position_m) const {
-    return cv::Point2d(position_m.x - drawing_.corner_m.x, drawing_.corner_m.y - position_m.y) * Drawing::units_per_m;
+    return cv::Point2d(position_m.x - drawing_.corner_m.x, drawing_.corner_m.y - position_m.y) * drawing_.units_per_m;
   }
 
   void layer(const char* id, const std::string& attributes, const std::string& content) {
@@ -120,12 +123,47 @@ class Draughtsman {
     return data.empty() ? "" : "<path d=\"" + data + "\"/>\n";
   }
 
+  [[nodiscard]] std::string shape(const SceneObject& object) const {
+    std::string data;
+    for (const std::vector<Ring>& polygon : object.outline) {
+      for (const Ring& ring : polygon) {
+        for (const cv::Point2d& corner : ring) {
+          data += fmt::format("{}{:.1f} {:.1f}", &corner == ring.data() ? 'M' : 'L', at(corner).x, at(corner).y);
+        }
+        data += 'z';
+      }
+    }
+    return fmt::format(R"(d="{}" class="outline" fill="{}" fill-opacity="{}" fill-rule="evenodd" stroke-width="1")",
+                       data, css_colour(object_colour(object)), outline_opacity);
+  }
+
   [[nodiscard]] std::string objects() const {
     std::string paths;
-    for (const SceneObject& object : scene_.objects) {
-      if (!object.connects) paths += element("object", object, mark(object, object.width_m, object.yaw));
+    for (const SceneObject* object : objects_to_draw(scene_)) {
+      const std::string form = object->outline.empty() ? mark(*object, object->width_m, object->yaw) : shape(*object);
+      paths += element("object", *object, fmt::format(R"(stroke="{}" {})", css_colour(object_colour(*object)), form));
     }
     return paths;
+  }
+
+  [[nodiscard]] std::string tracks() const {
+    std::string paths;
+    for (const SceneTrack& track : scene_.tracks) {
+      std::string data;
+      for (const auto& [from, to] : arrow_of(track, 9 / drawing_.units_per_m)) data += line(from, to);
+      paths += element("track", track, "d=\"" + data + '"');
+    }
+    return paths;
+  }
+
+  [[nodiscard]] std::string captions() const {
+    std::string texts;
+    for (const SceneObject* object : objects_to_draw(scene_)) {
+      if (!needs_caption(*object)) continue;
+      texts += fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" dy=\"1.5em\">{}</text>\n", at(object->position_m).x,
+                           at(object->position_m).y, markup_text(object->name.value_or(object->type)));
+    }
+    return texts;
   }
 
   [[nodiscard]] std::string connectors() const {
@@ -142,7 +180,7 @@ class Draughtsman {
     std::string texts;
     for (const auto& [id, place] : scene_.places) {
       const double fitting =
-          1.5 * std::sqrt(std::max(place.area_m2, 0.0)) * Drawing::units_per_m / place.title().size();
+          1.5 * std::sqrt(std::max(place.area_m2, 0.0)) * drawing_.units_per_m / place.title().size();
       const cv::Point2d point = at(place.position_m);
       texts +=
           fmt::format("<text id=\"name-{}\" x=\"{:.1f}\" y=\"{:.1f}\" dy=\"-0.4em\" font-size=\"{:.1f}\">{}</text>\n",

@@ -49,7 +49,18 @@ std::string object_feature(const SceneObject& object) {
   set_known(properties, "place_id", object.place);
   set_known(properties, "yaw", object.yaw);
   set_known(properties, "width_m", object.width_m);
+  set_known(properties, "height_m", object.height_m);
+  if (!object.outline.empty()) return feature(properties, polygons_geojson(object.outline));
   return feature(properties, geometry("MultiPoint", Json::array({position(object.position_m)})));
+}
+
+/// Not a line, which would be taken for an edge.
+std::string track_feature(const SceneTrack& track) {
+  Json properties = properties_of(track, "track");
+  Json points = Json::array();
+  for (const cv::Point2d point : track.path_m) points.push_back(position(point));
+  for (const double time_s : track.times_s) properties["times_s"].push_back(rounded(time_s));
+  return feature(properties, geometry("MultiPoint", points));
 }
 
 }  // namespace
@@ -72,6 +83,7 @@ std::string route_geojson(const Scene& scene, const RouteGraph& routes) {
     features.push_back(feature(properties, outline_geojson(place.outline, scene.grid)));
   }
   for (const SceneObject& object : scene.objects) features.push_back(object_feature(object));
+  for (const SceneTrack& track : scene.tracks) features.push_back(track_feature(track));
   return fmt::format("{{\"type\":\"FeatureCollection\",\"name\":{},\"frame\":{},\"features\":[\n{}\n]}}\n",
                      json_text(scene.name), json_text(scene.frame), fmt::join(features, ",\n"));
 }

@@ -23,7 +23,7 @@ class Canvas {
  public:
   explicit Canvas(const Scene& scene) : scene_(scene) {
     const double longest = std::max(scene.window.width, scene.window.height);
-    zoom_ = std::clamp(28 * scene.grid.resolution_m, 700 / longest, 5000 / longest);
+    zoom_ = std::clamp((scene.is_outdoor ? 12 : 28) * scene.grid.resolution_m, 700 / longest, 5000 / longest);
 
     const cv::Mat1b grid = scene.grid.cells(scene.window);
     cv::Mat3b cells(grid.size(), bgr(colours::paper));
@@ -47,10 +47,33 @@ class Canvas {
     cv::circle(image, at(position_m), 4, bgr(colour), cv::FILLED, cv::LINE_AA);
   }
 
-  void name(const Thing& thing) {
-    const cv::Point start = at(thing.position_m) - cv::Point(text_width(thing.title()) / 2, 9);
-    cv::putText(image, thing.title(), start, font, font_size, bgr(colours::floor), 3, cv::LINE_AA);
-    cv::putText(image, thing.title(), start, font, font_size, bgr(colours::ink), 1, cv::LINE_AA);
+  void shape(const Polygons& outline, int colour) {
+    std::vector<std::vector<cv::Point>> rings;
+    cv::Rect box;
+    for (const std::vector<Ring>& polygon : outline) {
+      for (const Ring& ring : polygon) {
+        std::vector<cv::Point>& corners = rings.emplace_back();
+        for (const cv::Point2d corner : ring) corners.push_back(at(corner));
+        box |= cv::boundingRect(corners);
+      }
+    }
+    box &= cv::Rect({}, image.size());
+    if (box.empty()) return;
+    cv::Mat3b filled = image(box).clone();
+    cv::fillPoly(filled, rings, bgr(colour), cv::LINE_8, 0, -box.tl());
+    cv::addWeighted(filled, outline_opacity, image(box), 1 - outline_opacity, 0, image(box));
+    // What is only a few pixels wide would be overlooked.
+    cv::polylines(image, rings, true, bgr(colour), box.area() < 64 ? 3 : 1, cv::LINE_AA);
+  }
+
+  /// It is left out if it would cover one that was written before, unless it `must` be shown.
+  void write(const std::string& text, cv::Point2d position_m, int rise, bool must) {
+    const cv::Point start = at(position_m) - cv::Point(text_width(text) / 2, rise);
+    const cv::Rect box(start.x, start.y - 10, text_width(text), 12);
+    if (!must && std::ranges::any_of(written_, [&](cv::Rect other) { return !(box & other).empty(); })) return;
+    written_.push_back(box);
+    cv::putText(image, text, start, font, font_size, bgr(colours::floor), 3, cv::LINE_AA);
+    cv::putText(image, text, start, font, font_size, bgr(colours::ink), 1, cv::LINE_AA);
   }
 
   cv::Mat3b image;
@@ -62,6 +85,7 @@ class Canvas {
 
   const Scene& scene_;
   double zoom_;
+  std::vector<cv::Rect> written_;
 };
 
 void add_legend(cv::Mat3b& image, const std::vector<LegendEntry>& legend) {
@@ -83,13 +107,19 @@ void add_legend(cv::Mat3b& image, const std::vector<LegendEntry>& legend) {
 
 std::string picture_png(const Scene& scene, const RouteGraph& routes) {
   Canvas canvas(scene);
-  for (const SceneObject& object : scene.objects) {
-    if (object.connects) continue;
-    if (object.width_m && object.yaw) {
-      canvas.line(ends_of(object, *object.width_m, *object.yaw), colours::object, 2);
+  const std::vector<const SceneObject*> objects = objects_to_draw(scene);
+  for (const SceneObject* object : objects) {
+    if (!object->outline.empty()) {
+      canvas.shape(object->outline, object_colour(*object));
+    } else if (object->width_m && object->yaw) {
+      canvas.line(ends_of(*object, *object->width_m, *object->yaw), object_colour(*object),
+                  object->type == "wall" ? 1 : 2);
     } else {
-      canvas.dot(object.position_m, colours::object);
+      canvas.dot(object->position_m, object_colour(*object));
     }
+  }
+  for (const SceneTrack& track : scene.tracks) {
+    for (const auto& ends : arrow_of(track, 9 / canvas.pixels_per_m())) canvas.line(ends, colours::track, 2);
   }
   for (const Leg& leg : routes.legs) {
     canvas.line({routes.waypoints[leg.from].position_m, routes.waypoints[leg.to].position_m}, colours::route, 1);
@@ -99,8 +129,13 @@ std::string picture_png(const Scene& scene, const RouteGraph& routes) {
     if (way.yaw) canvas.line(ends_of(way, way.width_m, *way.yaw), connector_colour(way.type), 2);
   }
   for (const auto& [id, place] : scene.places) {
+    // Outdoors, most places are scraps that their colour explains.
+    if (scene.is_outdoor && place.type != "street" && !place.name) continue;
     canvas.dot(place.position_m, colours::route);
-    canvas.name(place);
+    canvas.write(place.title(), place.position_m, 9, true);
+  }
+  for (const SceneObject* object : objects) {
+    if (needs_caption(*object)) canvas.write(object->name.value_or(object->type), object->position_m, -16, false);
   }
   add_legend(canvas.image, legend_of(scene, canvas.pixels_per_m()));
   return encode_png(canvas.image);

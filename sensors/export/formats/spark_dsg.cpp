@@ -46,6 +46,21 @@ Json box_of_cells(const OccupancyGrid& grid, cv::Rect cells) {
              cv::Point2d(cells.width, cells.height) * grid.resolution_m, grid.origin_yaw);
 }
 
+Json box_of_outline(const SceneObject& object) {
+  const double yaw = object.yaw.value_or(0);
+  std::vector<cv::Point2d> corners;
+  for (const std::vector<Ring>& polygon : object.outline) {
+    for (const cv::Point2d corner : polygon[0]) corners.push_back(OccupancyGrid::rotated(corner, -yaw));
+  }
+  const auto [least, most] = bounds_of(corners);
+  Json json = box("RAABB", OccupancyGrid::rotated((least + most) / 2, yaw), most - least, yaw);
+  if (object.height_m > thin_m) {
+    json["dimensions"][2] = rounded(*object.height_m);
+    json["world_P_center"][2] = rounded(*object.height_m / 2);
+  }
+  return json;
+}
+
 class SceneGraph {
  public:
   /// Returns its attributes.
@@ -161,9 +176,13 @@ void add_waypoints(SceneGraph& graph, const RouteGraph& routes) {
 /// Each hangs on the nearest waypoint of its place.
 void add_objects(SceneGraph& graph, const Scene& scene, const RouteGraph& routes) {
   for (const SceneObject& object : scene.objects) {
-    Json& node = graph.add_thing(objects, object, object.connects ? connector_colour(object.type) : colours::object);
+    Json& node = graph.add_thing(objects, object, object_colour(object));
     const double yaw = object.yaw.value_or(0);
     if (object.width_m) node["bounding_box"] = box("RAABB", object.position_m, {*object.width_m, 0}, yaw);
+    if (!object.outline.empty()) {
+      node["bounding_box"] = box_of_outline(object);
+      node["metadata"]["outline"] = Json::parse(polygons_geojson(object.outline));
+    }
     node.update({{"mesh_connections", Json::array()}, {"registered", false}, {"world_R_object", rotation(yaw)}});
     const auto parent = std::ranges::min_element(routes.waypoints, {}, [&](const Waypoint& waypoint) {
       return std::pair(waypoint.place != object.place, cv::norm(waypoint.position_m - object.position_m));

@@ -12,7 +12,7 @@ std::string svg_file(const Scene& scene, const RouteGraph& routes) {
   const Drawing drawing = draw_scene(scene, routes);
   std::string legend;
   double pen = 12;
-  for (const LegendEntry& entry : legend_of(scene, Drawing::units_per_m)) {
+  for (const LegendEntry& entry : legend_of(scene, drawing.units_per_m)) {
     legend += fmt::format(R"(<rect x="{}" y="{}" width="{}" height="{}" fill="{}"/><text x="{}" y="4">{}</text>)", pen,
                           -entry.size.height / 2.0, entry.size.width, entry.size.height, css_colour(entry.colour),
                           pen + entry.size.width + 6, markup_text(entry.name));

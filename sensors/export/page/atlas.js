@@ -10,8 +10,8 @@ for (const thing of atlas.things) {
   thing.key = `${thing.table}-${thing.id}`;
   thing.row = new Map(columns.map((column, index) => [column, rows[thing.id][index]]));
   thing.verdict = verdicts[thing.id];
-  const isPrimitive = thing.table === "region" || thing.table === "passage";
-  thing.title = thing.name ?? `${isPrimitive ? thing.table : thing.type} ${thing.id}`;
+  const goesByTable = ["region", "passage", "track"].includes(thing.table);
+  thing.title = thing.name ?? `${goesByTable ? thing.table : thing.type} ${thing.id}`;
   things.set(thing.key, thing);
 }
 
@@ -19,6 +19,7 @@ const find = (table, id) => things.get(`${table}-${id}`);
 const thingsIn = (table) => atlas.things.filter((thing) => thing.table === table);
 const places = thingsIn("place");
 const connectors = thingsIn("connector");
+const tracks = thingsIn("track");
 const sidesOf = (connector) => [connector.row.get("place1"), connector.row.get("place2")];
 const connectorsObjects = new Set(connectors.map((connector) => connector.row.get("object_id")));
 /** Doors are shown as connectors. */

@@ -26,7 +26,7 @@ function highlight(thing) {
   if (!drawn) return byId("highlight").replaceChildren();
   byId("highlight").replaceChildren(
     shape({
-      class: thing.table === "place" ? "area" : "mark",
+      class: thing.table === "place" || drawn.matches(".outline") ? "area" : "mark",
       d: drawn.getAttribute("d"),
       transform: drawn.parentNode.getAttribute("transform") ?? "",
     }),
@@ -67,15 +67,25 @@ function addLayer(title, hint, isOn, apply) {
 function addLayers() {
   const group = (id) => (on) => byId(id).classList.toggle("hidden", !on);
   addLayer("Obstacles", "The grid's occupied cells", true, group("obstacles"));
-  addLayer("Places", "Rooms and hallways", true, group("places"));
-  addLayer("Doors", "Doors in red, other openings in purple", true, group("connectors"));
-  if (objects.length > 0) addLayer("Objects", "Walls, furniture and others", true, group("objects"));
+  const outdoors = atlas.isOutdoor;
+  addLayer("Places", outdoors ? "Streets, pavements, parking and greens" : "Rooms and hallways", true, group("places"));
+  const ways = "Doors in red, junctions in orange, other ways through in purple";
+  addLayer(outdoors ? "Connectors" : "Doors", ways, true, group("connectors"));
+  if (objects.length > 0) {
+    addLayer("Objects", outdoors ? "Cars, people, trees and others" : "Walls, furniture and others", true, (on) => {
+      group("objects")(on);
+      group("captions")(on);
+    });
+  }
+  if (tracks.length > 0) addLayer("Tracks", "The ways of what moved", true, group("tracks"));
   addLayer("Names", "More appear as you zoom in", true, group("names"));
   addLayer("Routes", "The route graph", false, group("routes"));
-  addLayer("Primitives", "The regions and passages that places are made from", false, (on) => {
-    if (on) drawPrimitives();
-    group("primitives")(on);
-  });
+  if (thingsIn("region").length > 0) {
+    addLayer("Primitives", "The regions and passages that places are made from", false, (on) => {
+      if (on) drawPrimitives();
+      group("primitives")(on);
+    });
+  }
   for (const place of places) {
     const doubt = Math.min(2 * (1 - (place.p ?? 0.5)), 1);
     byId(place.key).style.setProperty("--own", place.colour);

@@ -31,7 +31,8 @@ function meter(tag, label, kind, share, figure) {
 }
 
 function beliefsOf({ verdict, type, p }) {
-  if (verdict) return verdict.beliefs.map(([label, p]) => meter("div", [label], "belief", p, percent(p)));
+  const likely = verdict?.beliefs.filter(([, p], rank) => rank < 4 || p >= 0.001);
+  if (likely) return likely.map(([label, p]) => meter("div", [label], "belief", p, percent(p)));
   return [note(p === undefined ? "Its type has not been inferred." : `Its type, ${type}, is stored as a fact.`)];
 }
 
@@ -67,6 +68,14 @@ function reasonsOf({ verdict, table, id }) {
   ];
 }
 
+function worthOf({ key }) {
+  const units = [[86400, "d"], [3600, "h"], [60, "min"], [1, "s"]];
+  return (atlas.landmarks[key] ?? []).map(([span, worth]) => {
+    const [seconds, unit] = units.find(([seconds]) => span >= seconds) ?? units.at(-1);
+    return meter("div", [`after ${Number((span / seconds).toFixed(1))} ${unit}`], "belief", worth, percent(worth));
+  });
+}
+
 function factsOf({ row }) {
   const facts = [...row].filter(([column, value]) => value !== null && column !== "map_id");
   const entry = ([column, value]) => [element("dt", {}, column), element("dd", {}, String(value))];
@@ -77,6 +86,7 @@ function relationsOf(thing) {
   const linksTo = (table, ids) => ids.map((id) => find(table, id)).filter(Boolean).map((other) => link(other));
   if (thing.table === "connector") return section("Joins", linksTo("place", sidesOf(thing)));
   if (thing.table === "object") return section("Place", linksTo("place", [thing.row.get("place_id")]));
+  if (thing.table === "track") return section("Object", linksTo("object", [thing.row.get("object_id")]));
   if (thing.table === "passage") {
     return section("Joins", linksTo("region", [thing.row.get("region1"), thing.row.get("region2")]));
   }
@@ -100,6 +110,7 @@ function describe(thing) {
     note([thing.type, sizeOf(thing), position].filter(Boolean).join(" \u00b7 ")),
     ...section(witness === thing ? "Beliefs" : `Beliefs about its ${witness.table}`, beliefsOf(witness)),
     ...section("Reasons", reasonsOf(witness)),
+    ...section("Still there, as a landmark", worthOf(thing)),
     ...relationsOf(thing),
     ...section(`Its ${witness.table} in the database`, factsOf(witness)),
   ];
@@ -110,13 +121,14 @@ function listing(query) {
   const matches = ({ title, type, id }) => words.every((word) => `${title} ${type} ${id}`.toLowerCase().includes(word));
   const links = (list) => list.filter(matches).map((thing) => link(thing));
   if (words.length > 0) {
-    const lists = { Places: places, Connectors: connectors, Objects: objects };
+    const lists = { Places: places, Connectors: connectors, Objects: objects, Tracks: tracks };
     const found = Object.entries(lists).flatMap(([title, list]) => section(title, links(list)));
     return found.length > 0 ? found : section("Places", [note("Nothing matches.")]);
   }
   const doubtful = places.filter((place) => place.p < 0.8).sort((a, b) => a.p - b.p).slice(0, 5);
   return [
     ...section("Least sure", doubtful.map((place) => link(place, percent(place.p)))),
+    ...section("Tracks", links(tracks)),
     ...section("Places", places.length > 0 ? links(places) : [note("There are none.")]),
   ];
 }

@@ -30,7 +30,7 @@ constexpr std::string_view script =
 using Ids = std::vector<std::int64_t>;
 
 constexpr size_t features_shown = 6;
-/// Each passage's reasons take two solves of the whole map, so their number times the map's passages is limited.
+/// Each row's reasons take two solves of the whole map, so their number times the map's rows is limited.
 constexpr size_t reasoning_effort = 250'000;
 
 Json cell_json(const Value& value) {
@@ -79,19 +79,31 @@ Json table_json(Database& database, const std::string& table, const Ids& ids, co
   return json;
 }
 
-/// The passages worth explaining: connectors first, then any that might be a door; in each group, the least sure first.
-Ids passages_to_explain(const Scene& scene, Ids ids, const Verdicts& verdicts) {
+/// The least sure come first. Of passages, the connectors, and then only those that might be doors.
+Ids worth_explaining(const Scene& scene, const std::string& table, Ids ids, const Verdicts& verdicts) {
+  if (table == "place") return ids;
   std::set<std::int64_t> connectors;
   for (const SceneConnector& connector : scene.connectors) connectors.insert(connector.id);
   const auto might_be_door = [](const auto& belief) { return belief.first == "door" && belief.second > 0.05; };
   std::erase_if(ids, [&](std::int64_t id) {
-    return !verdicts.contains(id) ||
-           !(connectors.contains(id) || std::ranges::any_of(verdicts.at(id).beliefs, might_be_door));
+    return !verdicts.contains(id) || !(table != "passage" || connectors.contains(id) ||
+                                       std::ranges::any_of(verdicts.at(id).beliefs, might_be_door));
   });
   std::ranges::stable_sort(
       ids, {}, [&](std::int64_t id) { return std::pair(!connectors.contains(id), verdicts.at(id).beliefs[0].second); });
   ids.resize(std::min(ids.size(), reasoning_effort / (verdicts.size() + 1)));
   return ids;
+}
+
+/// For each object and track, by its key in the page: spans of time, each with its worth as a landmark.
+Json landmarks_json(Database& database, std::int64_t map_id) {
+  Json json = Json::object();
+  if (!has_column(database, "landmark", "worth")) return json;
+  Statement rows = database.prepare(
+      "SELECT coalesce('object-' || object_id, 'track-' || track_id), span_s, worth FROM landmark WHERE map_id = ? "
+      "ORDER BY span_s");
+  for (rows.with(map_id); rows.step();) json[rows.text(0)].push_back({rows.real(1), rounded(rows.real(2))});
+  return json;
 }
 
 /// What the page's script reads: `things` to show, and the `tables` that stand behind them.
@@ -114,8 +126,9 @@ Json atlas_of(Database& database, const Scene& scene) {
     add("connector", way)["colour"] = css_colour(connector_colour(way.type));
   }
   for (const SceneObject& object : scene.objects) {
-    add("object", object)["colour"] = css_colour(object.connects ? connector_colour(object.type) : colours::object);
+    add("object", object)["colour"] = css_colour(object_colour(object));
   }
+  for (const SceneTrack& track : scene.tracks) add("track", track)["colour"] = css_colour(colours::track);
   for (const std::string table : {"region", "passage"}) {
     const std::string owners = table == "region" ? "(t.id)" : "(t.region1, t.region2)";
     Statement rows = database.prepare(fmt::format(
@@ -132,12 +145,11 @@ Json atlas_of(Database& database, const Scene& scene) {
   Json tables = Json::object();
   for (const auto& [table, own] : ids) {
     Verdicts verdicts = read_beliefs(database, table, scene.map_id);
-    if (table != "region") {
-      add_reasons(database, table, table == "passage" ? passages_to_explain(scene, own, verdicts) : own, verdicts);
-    }
+    if (table != "region") add_reasons(database, table, worth_explaining(scene, table, own, verdicts), verdicts);
     tables[table] = table_json(database, table, own, verdicts);
   }
-  return {{"name", scene.name}, {"frame", scene.frame}, {"things", things}, {"tables", tables}};
+  return {{"name", scene.name}, {"frame", scene.frame},          {"things", things},
+          {"tables", tables},   {"isOutdoor", scene.is_outdoor}, {"landmarks", landmarks_json(database, scene.map_id)}};
 }
 
 /// JSON has '<' only inside strings, and without it nothing can end the element that holds it.
@@ -156,7 +168,7 @@ std::string html_page(Database& database, const Scene& scene, const RouteGraph& 
                     {"top", drawing.corner_m.y},
                     {"width", drawing.size.width},
                     {"height", drawing.size.height},
-                    {"unitsPerMetre", Drawing::units_per_m}};
+                    {"unitsPerMetre", drawing.units_per_m}};
   return fmt::format(fmt::runtime(frame), fmt::arg("title", markup_text(scene.name)), fmt::arg("style", style),
                      fmt::arg("layers", drawing.layers), fmt::arg("atlas", json_in_page(atlas)),
                      fmt::arg("script", script));

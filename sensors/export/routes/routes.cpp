@@ -102,8 +102,12 @@ class RoutePlanner {
       stop_at(*cell, place).connector = &connector;
       sides.emplace_back(place, *cell);
     }
-    // The door was shut when the map was made.
-    if (!shared && sides.size() == 2) add_leg({sides[0].second, sides[1].second, 0}, connector.place1);
+    if (shared || sides.size() < 2) return;
+    // The door was shut when the map was made, or the two lie across a junction from each other.
+    const float room_m = std::min(clearance_m(sides[0].second), clearance_m(sides[1].second));
+    const bool is_clear = room_m > cv::norm(sides[0].second - sides[1].second) * scene_.grid.resolution_m;
+    add_leg({sides[0].second, sides[1].second, connector.type == "junction" && is_clear ? room_m / 2 : 0},
+            connector.place1);
   }
 
   int waypoint_at(cv::Point cell, std::int64_t place) {
