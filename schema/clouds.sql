@@ -45,8 +45,9 @@ CREATE TABLE IF NOT EXISTS cloud_segment (
   bottom_m REAL NOT NULL,
   top_m REAL NOT NULL,
   neighbours REAL NOT NULL,           -- the voxels within 0.45 m of each of its own; this depends on the sensor
-  -- The shape of the cloud within 0.45, 0.9 and 1.8 m of its points. Linear, planar and scattered add up to 1.
+  -- The shape of the cloud within 0.45, 0.9, 1.8 and 3.6 m of its points. Linear, planar and scattered add up to 1.
   -- Level is the upward part of the normal, and upright that of the longest axis.
+  -- Where a scale holds fewer than five voxels, the next stands in.
   fine_linear REAL NOT NULL,
   fine_planar REAL NOT NULL,
   fine_scattered REAL NOT NULL,
@@ -62,6 +63,11 @@ CREATE TABLE IF NOT EXISTS cloud_segment (
   coarse_scattered REAL NOT NULL,
   coarse_level REAL NOT NULL,
   coarse_upright REAL NOT NULL,
+  wide_linear REAL NOT NULL,
+  wide_planar REAL NOT NULL,
+  wide_scattered REAL NOT NULL,
+  wide_level REAL NOT NULL,
+  wide_upright REAL NOT NULL,
   -- The upright columns, 0.6 m square, that its points lie in.
   column_top_m REAL NOT NULL,         -- the height of their highest point
   column_bottom_m REAL NOT NULL,      -- and of the lowest that is not ground; 0 if all is ground

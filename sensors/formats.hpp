@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "import/importer.hpp"
+#include "clouds/importers.hpp"
 
 // The command includes this without linking the sensors, so all of it is inline.
 namespace rsmap::sensors {
@@ -44,7 +44,8 @@ inline Importers recording_importers() {
   Importer importer{.name = "recording", .role = Importer::Role::makes_map};
   for (const Extension& extension : extensions) importer.extensions.emplace_back(extension.text);
   importer.options = {{"resolution", number, "Metres a pixel; a bare image needs it, and scans get 0.05"},
-                      {"topic", text, "A bag's LaserScan or OccupancyGrid topic, or several with commas"}};
+                      {"topic", text, "A bag's LaserScan, OccupancyGrid or PointCloud2 topic, or several with commas"}};
+  std::ranges::copy(cloud_options(), std::back_inserter(importer.options));
   return {importer};
 }
 

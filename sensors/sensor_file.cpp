@@ -5,6 +5,7 @@
 #include "formats.hpp"
 #include "import/job.hpp"
 #include "logs/containers.hpp"
+#include "points/bag_clouds.hpp"
 #include "scans/beam_tally.hpp"
 #include "store/scans.hpp"
 #include "store/store.hpp"
@@ -27,7 +28,14 @@ void import_recording(ImportJob& job) {
   const Recording recording = read_sensor_file(job.request.path, {job.number("resolution"), job.text("topic")},
                                                [&](const std::string& message) { job.database.warn(message); });
   job.files = recording.files;
-  job.map_id = store_recording(job.database, job.request.name, fs::canonical(job.request.path), recording);
+  if (!recording.grid.cells.empty()) {
+    job.map_id = store_recording(job.database, job.request.name, fs::canonical(job.request.path), recording);
+  }
+  if (!recording.cloud_topics.empty()) return import_bag_clouds(job, recording);
+  for (const ImportOption& option : cloud_options()) {
+    if (!job.request.options.contains(std::string(option.name))) continue;
+    throw Error(fmt::format("the option {} is for clouds, and none were read from {}", option.name, job.request.path));
+  }
 }
 
 const ImportFunction registered("recording", import_recording);
@@ -43,6 +51,7 @@ Recording read_sensor_file(const fs::path& path, const SensorOptions& options, c
   }
   Recording recording = (format == Format::carmen ? read_carmen_log : read_bag)(path, options.topic, warn);
   OccupancyGrid& grid = recording.grid;
+  if (!recording.cloud_topics.empty() && recording.scans.empty() && grid.cells.empty()) return recording;
   if (grid.cells.empty()) grid.resolution_m = options.resolution_m.value_or(default_resolution_m);
   settle_resolution(grid, path, options.resolution_m, warn);
   try {

@@ -11,7 +11,8 @@ struct SensorOptions {
   std::string topic;
 };
 
-/// Reads a file or folder of any format in formats.hpp. The result has a grid, made from its scans if need be.
+/// Reads a file or folder of any format in formats.hpp. The result has a grid, made from its scans if need be,
+/// unless it has only clouds.
 Recording read_sensor_file(const std::filesystem::path& path, const SensorOptions& options, const Warn& warn);
 
 /// As store_grid(), with the recording's frame and scans.

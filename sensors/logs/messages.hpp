@@ -3,6 +3,7 @@
 #include <opencv2/core/quaternion.hpp>
 
 #include "grid/occupancy_grid.hpp"
+#include "logs/containers.hpp"
 #include "scans/scan.hpp"
 
 namespace rsmap::sensors {
@@ -14,6 +15,17 @@ struct RosMessage {
   /// Stands in for a stamp that was left at zero.
   std::int64_t recorded_ns;
 };
+
+using MessageHandler = std::function<void(const RosMessage&)>;
+
+/// Its errors name the topic. Without a handler, there is no receiver.
+Receiver receiver_for(const Topic& topic, MessageHandler handler);
+
+/// Whether a topic has a type such as "sensor_msgs/LaserScan", as either version of ROS spells it.
+bool has_type(const Topic& topic, std::string_view type);
+
+/// With a slash in front.
+std::string absolute_topic(const std::string& name);
 
 /// Where the frame `child` lay in the frame `parent`.
 struct StampedPose {

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <rsmap/error.hpp>
 
-#include "logs/frames.hpp"
-
 namespace rsmap::sensors {
 namespace {
 
@@ -83,25 +81,39 @@ void warn_of_doubtful_poses(const FrameRoute& route, const std::string& topic, c
 
 }  // namespace
 
+Receiver BagPoses::subscribe(const Topic& topic) {
+  const std::string name = absolute_topic(topic.name);
+  if (has_type(topic, "nav_msgs/Odometry")) {
+    return receiver_for(topic,
+                        [&track = odometry[name]](const RosMessage& one) { track.push_back(decode_odometry(one)); });
+  }
+  const bool is_tf = has_type(topic, "tf2_msgs/TFMessage") || has_type(topic, "tf/tfMessage");
+  if (!is_tf || !(name.ends_with("/tf") || name.ends_with("/tf_static"))) return {};
+  return receiver_for(topic, [&all = transforms[name]](const RosMessage& message) {
+    std::ranges::move(decode_transforms(message), std::back_inserter(all));
+  });
+}
+
+std::optional<cv::Affine3d> SensorPlacer::pose_at(const std::string& sensor_frame, std::int64_t time_ns) {
+  if (!routes_.contains(sensor_frame)) {
+    const FrameGraph& graph = graphs_[sensor_frame] = frames_for(topic_, sensor_frame, poses_, warn_);
+    const auto routes = graph.routes_from(sensor_frame);
+    if (frame_.empty()) frame_ = fixed_frame(routes);
+    if (!routes.contains(frame_)) {
+      throw Error(fmt::format("no tf joins '{}', the frame of {}, to '{}'", sensor_frame, topic_, frame_));
+    }
+    warn_of_doubtful_poses(routes_[sensor_frame] = routes.at(frame_), topic_, warn_);
+  }
+  return routes_[sensor_frame].at(time_ns);
+}
+
 void place_scans(std::vector<Scan>& scans, const std::string& topic, const BagPoses& poses, std::string& frame,
                  const Warn& warn) {
-  // Some drivers publish several lasers on one topic.
-  std::map<std::string, FrameGraph> graphs;
-  std::map<std::string, FrameRoute> route_of;
-  for (const Scan& scan : scans) {
-    if (route_of.contains(scan.frame)) continue;
-    const auto routes = (graphs[scan.frame] = frames_for(topic, scan.frame, poses, warn)).routes_from(scan.frame);
-    if (frame.empty()) frame = fixed_frame(routes);
-    if (!routes.contains(frame)) {
-      throw Error(fmt::format("no tf joins '{}', the frame of {}, to '{}'", scan.frame, topic, frame));
-    }
-    warn_of_doubtful_poses(route_of[scan.frame] = routes.at(frame), topic, warn);
-  }
-
+  SensorPlacer placer(topic, poses, frame, warn);
   std::vector<Scan> placed;
   size_t untimely = 0;
   for (Scan& scan : scans) {
-    const std::optional<cv::Affine3d> pose = route_of[scan.frame].at(scan.time_ns.value_or(0));
+    const std::optional<cv::Affine3d> pose = placer.pose_at(scan.frame, scan.time_ns.value_or(0));
     if (!pose) ++untimely;
     if (pose && lay_flat(scan, *pose)) placed.push_back(std::move(scan));
   }

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "grid/read.hpp"
-#include "logs/messages.hpp"
+#include "logs/frames.hpp"
 
 namespace rsmap::sensors {
 
@@ -11,6 +11,29 @@ namespace rsmap::sensors {
 struct BagPoses {
   std::map<std::string, std::vector<StampedPose>> transforms;
   std::map<std::string, std::vector<StampedPose>> odometry;
+
+  /// Gathers the topic's poses, if it is tf or odometry; otherwise there is no receiver.
+  Receiver subscribe(const Topic& topic);
+};
+
+/// Tells where the sensors of one topic were. What it is given must outlive it.
+class SensorPlacer {
+ public:
+  /// Poses are in `frame`, which the first call chooses if it is empty.
+  SensorPlacer(std::string topic, const BagPoses& poses, std::string& frame, const Warn& warn)
+      : topic_(std::move(topic)), poses_(poses), frame_(frame), warn_(warn) {}
+
+  /// None if the poses do not cover that time.
+  std::optional<cv::Affine3d> pose_at(const std::string& sensor_frame, std::int64_t time_ns);
+
+ private:
+  std::string topic_;
+  const BagPoses& poses_;
+  std::string& frame_;
+  const Warn& warn_;
+  // By the sensor's frame, since some drivers publish several on one topic.
+  std::map<std::string, FrameGraph> graphs_;
+  std::map<std::string, FrameRoute> routes_;
 };
 
 /// Moves a topic's scans into `frame`, which it chooses if that is empty, and drops those without a level pose.

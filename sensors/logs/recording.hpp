@@ -1,6 +1,7 @@
 #pragma once
 
 #include "grid/read.hpp"
+#include "logs/placing.hpp"
 #include "scans/scan.hpp"
 
 namespace rsmap::sensors {
@@ -13,6 +14,9 @@ struct Recording {
   std::vector<Scan> scans;
   /// Every file that was read.
   std::vector<std::filesystem::path> files;
+  /// A bag's clouds are too large to hold, so they are left for a second reading, with the poses that place them.
+  std::vector<std::string> cloud_topics;
+  BagPoses poses;
 };
 
 /// Reads the ROBOTLASER1 lines, or else the FLASER lines, unless `topic` names one of the two.

@@ -60,8 +60,8 @@ void read_floats(std::string_view bytes, std::vector<std::string> columns, Cloud
   for (const std::string& name : columns) {
     records.fields.push_back({name, sizeof(float) * records.fields.size(), PointRecords::float32});
   }
-  read_records(records, builder);
   builder.set_sensor({});
+  read_records(records, builder);
 }
 
 void parse(const fs::path& plain_name, std::string_view bytes, const std::string& column_list, CloudBuilder& builder) {

@@ -127,11 +127,15 @@ void annotate(Database& database, const Cloud& cloud, const IndexGroups& by_segm
 
 }  // namespace
 
+void set_setting(Database& database, std::int64_t map_id, const std::string& setting) {
+  if (setting != "outdoor" && setting != "indoor") throw Error("setting must be 'outdoor' or 'indoor'");
+  database.execute("UPDATE map SET setting = ? WHERE id = ?", setting, map_id);
+}
+
 std::int64_t add_cloud_map(Database& database, const std::string& name, const std::string& source,
                            const std::string& setting) {
-  if (setting != "outdoor" && setting != "indoor") throw Error("setting must be 'outdoor' or 'indoor'");
   const std::int64_t map_id = add_map(database, name, source);
-  database.execute("UPDATE map SET setting = ? WHERE id = ?", setting, map_id);
+  set_setting(database, map_id, setting);
   return map_id;
 }
 

@@ -17,7 +17,10 @@ struct CloudRows {
   std::vector<std::int64_t> segment_ids;
 };
 
-/// As add_map(), for a map that is to hold clouds. `setting` is "outdoor" or "indoor".
+/// `setting` is "outdoor" or "indoor".
+void set_setting(Database& database, std::int64_t map_id, const std::string& setting);
+
+/// As add_map(), for a map that is to hold clouds.
 std::int64_t add_cloud_map(Database& database, const std::string& name, const std::string& source,
                            const std::string& setting = "outdoor");
 

@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(LogFiles, "odometry stands in for tf, with a warning") {
 TEST_CASE_FIXTURE(LogFiles, "the user chooses among topics") {
   const fs::path bag = bags / "several.mcap";
   CHECK(contains(refusal(bag), "/map (2 grids), /rear (8 scans), /scan (8 scans); choose with --topic"));
-  CHECK(contains(refusal(bag, "/front"), "no scans or grids on /front, only on /map"));
+  CHECK(contains(refusal(bag, "/front"), "no scans, grids or clouds on /front, only on /map"));
   check_crossing(load(bag, "rear").scans);
   CHECK(load(bag, "/scan, /rear").scans.size() == 16);
   check_crossing(load(bags / "ros1.mcap").scans);
@@ -157,7 +157,7 @@ DATA_TEST_CASE("real bags") {
     CHECK(contains(files.warnings, "only odometry"));
   }
   CHECK(contains(files.refusal(real / "ros2-neato/drive_square"), "/scan (185 scans), /stable_scan"));
-  CHECK(contains(files.refusal(real / "ros2-mcap-container-only/talker"), "no LaserScan or OccupancyGrid"));
+  CHECK(contains(files.refusal(real / "ros2-mcap-container-only/talker"), "no LaserScan, OccupancyGrid or"));
   CHECK(files.load(data_folder() / "indoor/leg-tracker/positive_2_extracted.bag.gz").scans[0].beams() == 768);
   CHECK(contains(files.warnings, "taken to stand still"));
 }

@@ -65,7 +65,7 @@ void CloudBuilder::add(std::span<const double> row) {
   const auto has = [&](Role role) { return column_of_[role] != absent; };
   const auto value = [&](Role role) { return std::isfinite(row[column_of_[role]]) ? row[column_of_[role]] : 0; };
   const cv::Point3d position(row[column_of_[x]], row[column_of_[y]], row[column_of_[z]]);
-  if (!std::isfinite(position.x + position.y + position.z)) return;
+  if (!std::isfinite(position.x + position.y + position.z) || position == cloud_.sensor_m) return;
   if (cloud_.points.empty()) cloud_.origin_m = origin_near(position);
   cloud_.points.emplace_back(position - cloud_.origin_m);
   if (has(intensity)) cloud_.intensities.push_back(static_cast<float>(value(intensity)));

@@ -31,6 +31,7 @@ class CloudBuilder {
   void name_label(double number, const std::string& name) { names_[number] = name; }
   /// One for each row, in place of any column.
   void use_labels(std::vector<double> labels) { given_labels_ = std::move(labels); }
+  /// Drivers put a beam without an echo at the sensor itself, so later points just there are left out.
   void set_sensor(const cv::Point3d& position_m) { cloud_.sensor_m = position_m; }
 
   /// Labels go by name or number to these classes, if there are any; the others are unknown.

@@ -8,7 +8,7 @@ namespace rsmap::sensors {
 namespace {
 
 /// A segment that touches fewer others is also linked to the nearest, as far off as this many voxels.
-constexpr size_t least_links = 3;
+constexpr size_t least_links = 4;
 constexpr float bridge_reach = 24;
 
 struct Touch {

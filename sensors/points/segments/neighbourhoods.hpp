@@ -11,7 +11,9 @@ class Neighbourhoods {
   enum class Keep { spreads, members_too };
 
   Neighbourhoods(const Points3f& points, float radius_m, Keep keep);
+  Neighbourhoods() = default;
   Neighbourhoods(Neighbourhoods&&) = default;
+  Neighbourhoods& operator=(Neighbourhoods&&) = default;
 
   [[nodiscard]] const PointSpread& spread(int point) const { return spreads_[point]; }
   [[nodiscard]] std::span<const int> members(int point) const { return members_[point]; }

@@ -143,10 +143,42 @@ class Partitioner {
       const size_t least_voxels = widening > 1 ? 1 : shape == ground ? 16 : 3;
       for (int cell = 0; cell < grid.cells().size(); ++cell) {
         if (grid.cells()[cell].size() < least_voxels) continue;
-        for (const int member : grid.cells()[cell]) segment_of_[free[member]] = static_cast<int>(result_.shapes.size());
-        add_segment(shape, 0);
+        std::vector<int> members;
+        for (const int member : grid.cells()[cell]) members.push_back(free[member]);
+        const size_t step = shape == ground ? sort_and_find_step(members) : 0;
+        add_tile(std::span(members).first(step), shape);
+        add_tile(std::span(members).subspan(step), shape);
       }
     }
+  }
+
+  /// Returns how many of the voxels lie below a step, such as a kerb; 0 if there is none.
+  size_t sort_and_find_step(std::vector<int>& members) const {
+    std::ranges::sort(members, {}, [&](int voxel) { return std::pair(centres_[voxel].z, voxel); });
+    const auto height = [&](size_t at) -> double { return centres_[members[at]].z - centres_[members[0]].z; };
+    const auto count = static_cast<double>(members.size());
+    double sum = 0;
+    double squares = 0;
+    for (size_t at = 0; at < members.size(); ++at) sum += height(at), squares += height(at) * height(at);
+    // Two levels explain three quarters of the variance of an even slope.
+    double best = 0.85 * (squares - sum * sum / count);
+    size_t step = 0;
+    double sum_below = 0;
+    for (size_t below = 1; below + least_segment_voxels <= members.size(); ++below) {
+      sum_below += height(below - 1);
+      const double above = count - static_cast<double>(below);
+      const double rise_m = (sum - sum_below) / above - sum_below / (count - above);
+      const double explained = rise_m * rise_m * above * (count - above) / count;
+      if (below < least_segment_voxels || rise_m < voxels_.voxel_m() / 3 || explained <= best) continue;
+      best = explained;
+      step = below;
+    }
+    return step;
+  }
+
+  void add_tile(std::span<const int> members, SegmentShape shape) {
+    for (const int voxel : members) segment_of_[voxel] = static_cast<int>(result_.shapes.size());
+    if (!members.empty()) add_segment(shape, 0);
   }
 
   void add_segment(SegmentShape shape, float whole_m) {

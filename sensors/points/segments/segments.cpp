@@ -1,6 +1,7 @@
 #include "points/segments/segments.hpp"
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 
 #include "points/origin.hpp"
 #include "voronoi/disjoint_sets.hpp"
@@ -48,7 +49,7 @@ void average_voxels(CloudSegment& segment, std::span<const int> members, const V
                     const std::vector<ColumnView>& views) {
   const float share = 1 / static_cast<float>(members.size());
   for (const int voxel : members) {
-    for (const auto scale : {VoxelCloud::fine, VoxelCloud::middle, VoxelCloud::coarse}) {
+    for (const auto scale : VoxelCloud::scales) {
       const PointSpread& near = voxels.spread(voxel, scale);
       segment.surroundings[scale] +=
           share * cv::Vec<float, 5>(near.linear(), near.planar(), near.scattered(), near.normal.z, near.axis.z);
@@ -95,8 +96,10 @@ void find_clusters(SegmentedCloud& cloud, const VoxelCloud& voxels, const Terrai
 SegmentedCloud segment_cloud(const Points3f& points, float voxel_m) {
   const VoxelCloud voxels(points, voxel_m);
   const Terrain terrain(voxels);
-  const VoxelPartition partition = partition_voxels(voxels, terrain);
-  const std::vector<ColumnView> views = view_columns(voxels, terrain);
+  VoxelPartition partition;
+  std::vector<ColumnView> views;
+  tbb::parallel_invoke([&] { partition = partition_voxels(voxels, terrain); },
+                       [&] { views = view_columns(voxels, terrain); });
   const int count = partition.segments.size();
   std::vector<int> segment_of(points.size());
   for (size_t point = 0; point < points.size(); ++point) {

@@ -27,7 +27,7 @@ struct CloudSegment {
   float whole_m;
   float neighbours;
   /// Linear, planar, scattered, level and upright, at each scale.
-  std::array<cv::Vec<float, 5>, 3> surroundings;
+  std::array<cv::Vec<float, 5>, VoxelCloud::scales.size()> surroundings;
   ColumnView column;
   /// Its first segment; none for ground.
   std::optional<int> cluster;

@@ -9,7 +9,7 @@ Eigen::Matrix3d covariance_of(const PointMoments& moments) {
   const auto [xx, xy, xz, yy, yz, zz] = moments.products;
   const cv::Point3d mean = moments.mean();
   const Eigen::Vector3d centre(mean.x, mean.y, mean.z);
-  return Eigen::Matrix3d{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}} / moments.count - centre * centre.transpose();
+  return Eigen::Matrix3d{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}} * (1 / moments.count) - centre * centre.transpose();
 }
 
 cv::Point3f upward(const Eigen::Vector3f& direction) {
@@ -25,7 +25,8 @@ PointSpread PointMoments::spread() const {
   const Eigen::Vector3f deviations = solver.eigenvalues().cwiseMax(0).cwiseSqrt();
   PointSpread spread{upward(solver.eigenvectors().col(2)),
                      upward(solver.eigenvectors().col(0)),
-                     {deviations[2], deviations[1], deviations[0]}};
+                     {deviations[2], deviations[1], deviations[0]},
+                     static_cast<int>(count)};
   // Points in a row lie in many planes, of which the most level is taken.
   const cv::Point3f level = cv::Point3f(0, 0, 1) - spread.axis * spread.axis.z;
   if (spread.linear() > 0.97F) spread.normal = level.z > 1e-4F ? level / cv::norm(level) : cv::Point3f(1, 0, 0);

@@ -12,6 +12,7 @@ struct PointSpread {
   cv::Point3f normal{0, 0, 1};
   /// Standard deviations, the largest first.
   std::array<float, 3> deviation_m{};
+  int count = 1;
 
   /// These add up to 1. A lone point is scattered.
   [[nodiscard]] float linear() const { return share(deviation_m[0] - deviation_m[1]); }

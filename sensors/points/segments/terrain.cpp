@@ -1,5 +1,7 @@
 #include "points/segments/terrain.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 
 // The ground is made of columns' lowest voxels: those that nothing stands on, and that do not rise steeply from others.
@@ -57,7 +59,7 @@ class GroundFinder {
         double sum = 0;
         double weights = 0;
         grid.visit_near(feet_.places[column], [&](int other, double square) {
-          const double weight = 1 / std::pow(square + unit_m_ * unit_m_, 2);
+          const double weight = 1 / (square * square + 1e-6 * unit_m_);
           sum += weight * ground.z[other];
           weights += weight;
         });
@@ -84,11 +86,17 @@ class GroundFinder {
     return lowest;
   }
 
+  template <class Visit>
+  void for_each_ground(Visit visit) const {
+    tbb::parallel_for<size_t>(0, is_ground_.size(), [&](size_t column) {
+      if (is_ground_[column]) visit(column);
+    });
+  }
+
   /// Reflections make points below the ground, which few feet round about agree with.
   void drop_strays() {
     const PointGrid grid(feet_.places, 4 * column_m_);
-    for (size_t column = 0; column < is_ground_.size(); ++column) {
-      if (!is_bare_[column]) continue;
+    for_each_ground([&](size_t column) {
       int alike = 0;
       int higher = 0;
       grid.visit_near(feet_.places[column], [&](int other, float square) {
@@ -98,20 +106,20 @@ class GroundFinder {
         higher += is_bare_[other] && rise_m > allowed_m;
       });
       if (alike < 3 || higher > 2 * alike) is_ground_[column] = false;
-    }
+    });
   }
 
   void drop_raised(float block_m) {
     const Feet ground = lowest_ground_in_blocks(block_m);
     const PointGrid grid(ground.places, 4 * block_m);
-    for (size_t column = 0; column < is_ground_.size(); ++column) {
-      if (!is_ground_[column]) continue;
+    for_each_ground([&](size_t column) {
       bool is_raised = false;
       grid.visit_near(feet_.places[column], [&](int other, float square) {
-        is_raised |= feet_.z[column] - ground.z[other] > allowed_rise_m(square);
+        const float rise_m = feet_.z[column] - ground.z[other];
+        is_raised |= rise_m > unit_m_ && rise_m > allowed_rise_m(square);
       });
       is_ground_[column] = !is_raised;
-    }
+    });
   }
 
   /// Spreads the ground over smooth slopes, however steeply they rise from elsewhere.

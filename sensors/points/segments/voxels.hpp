@@ -9,7 +9,8 @@ class VoxelCloud {
  public:
   /// Each scale has voxels twice as wide as the one before, and looks this many of them far.
   static constexpr float reach = 3;
-  enum Scale { fine, middle, coarse };
+  enum Scale { fine, middle, coarse, wide };
+  static constexpr std::array scales{fine, middle, coarse, wide};
 
   VoxelCloud(const Points3f& points, float voxel_m);
 
@@ -18,8 +19,13 @@ class VoxelCloud {
   [[nodiscard]] const Points3f& centres(Scale scale = fine) const { return scales_[scale].centres; }
   [[nodiscard]] int voxel_of(size_t point) const { return scales_[fine].voxel_of[point]; }
 
+  /// Where the cloud is too sparse to show a shape at this scale, the next that does stands in.
   [[nodiscard]] const PointSpread& spread(int voxel, Scale scale) const {
-    return scales_[scale].near.spread(scale == fine ? voxel : scales_[scale].voxel_of[voxel]);
+    constexpr int least_count = 5;
+    for (int at = scale;; ++at) {
+      const PointSpread& found = scales_[at].near.spread(at == fine ? voxel : scales_[at].voxel_of[voxel]);
+      if (found.count >= least_count || at == wide) return found;
+    }
   }
   /// Those within the fine reach, itself included.
   [[nodiscard]] std::span<const int> neighbours(int voxel) const { return scales_[fine].near.members(voxel); }
@@ -33,7 +39,7 @@ class VoxelCloud {
   };
 
   float voxel_m_;
-  std::vector<Thinned> scales_;
+  std::array<Thinned, scales.size()> scales_;
 };
 
 }  // namespace rsmap::sensors

@@ -4,6 +4,7 @@ In each, a robot crosses a room from (0, 0) to (6, 4). At t seconds it stands at
 Its laser hangs upside down, 0.2 m ahead. Poses come every second from 0 to 4, and scans at 0.25, 0.75 ... 3.75.
 """
 
+import cmath
 import gzip
 import math
 import shutil
@@ -75,6 +76,29 @@ class Robot:
             fields = (-3, -3 + step * (BEAMS - 1), step, 0, 0.5, 0.1, 10, ranges, np.zeros(0, np.float32))
             scan = self.new("sensor_msgs/LaserScan", self.header(seconds, "laser"), *fields)
             messages.append(Message(topic, seconds, scan))
+        return messages
+
+    def clouds(self, big_endian: bool = False) -> list[Message]:
+        """Two padded rows of three points: the room's corners, 1 m up and orange, then a NaN and a zero."""
+        order = ">" if big_endian else "<"
+        formats = [order + "f4", order + "f4", order + "f8", order + "u4", order + "u2"]
+        names, offsets = ["x", "y", "z", "rgb", "intensity"], [0, 4, 8, 20, 24]
+        kind = np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": 32})
+        fields = [
+            self.new("sensor_msgs/PointField", *field, 1) for field in zip(names, offsets, [7, 7, 8, 7, 4], strict=True)
+        ]
+        messages = []
+        for seconds in (0.25, 2.25, 9):
+            yaw = 2 + seconds / 2
+            laser = complex(yaw, 2) + cmath.rect(0.2, yaw)
+            seen = [(corner - laser) / cmath.rect(1, yaw) for corner in (0, 6, 6 + 4j, 4j)]
+            places = [(one.real, -one.imag, -1) for one in seen] + [(math.nan, 0, 0), (0, 0, 0)]
+            points = np.zeros(6, kind)
+            points[:] = [(*place, 0xFF8000, 700) for place in places]
+            data = np.pad(points.view(np.uint8).reshape(2, 96), ((0, 0), (0, 8))).ravel()
+            header = self.header(seconds, "laser")
+            cloud = self.new("sensor_msgs/PointCloud2", header, 2, 3, fields, big_endian, 32, 104, data, False)
+            messages.append(Message("/points", seconds, cloud))
         return messages
 
     def mount(self) -> list[Message]:
@@ -157,6 +181,7 @@ def main() -> None:
     (HERE / "plain.bag.gz").write_bytes(gzip.compress((HERE / "plain.bag").read_bytes(), mtime=0))
     (HERE / "plain.bag").unlink()
     one.write_mcap("ros1.mcap", one.localised() + one.grids())
+    one.write_mcap("clouds-ros1.mcap", [m for m in one.localised() if m.topic != "/scan"] + one.clouds())
 
     two = Robot(ros1=False)
     for name, storage, mode in (
@@ -174,6 +199,7 @@ def main() -> None:
     two.write_mcap("odometry.mcap", two.mount() + two.odometry() + two.scans())
     two.write_mcap("short-odometry.mcap", two.odometry()[:3] + two.scans())
     two.write_mcap("several.mcap", two.localised() + two.scans("/rear") + two.grids())
+    two.write_mcap("clouds.mcap", two.clouds(big_endian=True) + two.localised())
 
 
 if __name__ == "__main__":
