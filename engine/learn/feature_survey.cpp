@@ -14,7 +14,9 @@ void survey_tables(const Cliques& cliques, std::span<const int> blocks, Template
   for (size_t clique = 0; clique < cliques.size(); ++clique) {
     const std::span<const int> variables = cliques.variables[clique];
     const auto in_block = [&](int variable) { return blocks.empty() || blocks[variable] != Conditioning::left_out; };
-    uses[cliques.potential_of[clique]] += std::any_of(variables.begin(), variables.end(), in_block) ? 1 : 0;
+    // A clique without variables still tells one hypothesis of a later stage from another.
+    uses[cliques.potential_of[clique]] +=
+        variables.empty() || std::any_of(variables.begin(), variables.end(), in_block) ? 1 : 0;
   }
   // Most values are ones, which need only be counted.
   std::vector<double> ones(moments.size());

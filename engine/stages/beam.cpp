@@ -75,7 +75,10 @@ void for_each_part(const Catalog& catalog, Node& statement, const std::string& b
   std::vector<ModelPlan> stages = plan_stages(catalog, statement);
   remove_step_rows(catalog.connection(), stages);
   if (by.empty()) return visit(std::move(stages));
-  for (const std::string& condition : split_by(catalog.connection(), stages, by)) {
+  const Names conditions = split_by(catalog.connection(), stages, by);
+  // With no rows there are still result tables to make, or to empty.
+  if (conditions.empty()) return visit(std::move(stages));
+  for (const std::string& condition : conditions) {
     const Node narrower = parse_expression(condition);
     visit(plan_stages(catalog, statement, &narrower));
   }
