@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "parse/definitions.hpp"
 #include "parse/options.hpp"
-#include "parse/parser.hpp"
 #include "support/mistake.hpp"
 
 namespace rsmap {
@@ -59,7 +59,7 @@ Outline read_outline(const Catalog& catalog, const Node& statement) {
 
 Outline read_outline(const Catalog& catalog, const Definition& model) {
   return locating_mistakes({model.sql, "model " + model.name},
-                           [&] { return read_outline(catalog, parse_statement(model.sql)); });
+                           [&] { return read_outline(catalog, parse_definition(model.sql)); });
 }
 
 }  // namespace rsmap

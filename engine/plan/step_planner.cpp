@@ -1,13 +1,13 @@
 #include "plan/step_planner.hpp"
 
-#include "parse/parser.hpp"
+#include "parse/definitions.hpp"
 
 namespace rsmap {
 
 std::vector<InsertPlan> plan_step(const Catalog& catalog, Scope& scope, std::string_view definition) {
   Resolver resolver(catalog, &scope);
   resolver.read_variables_as_values();
-  Node& statement = resolver.adopt(parse_statement(definition));
+  Node& statement = resolver.adopt(parse_definition(definition));
   if (statement.kind != Kind::create_step) fail_at(statement.text, "this is not a CREATE STEP statement");
   std::vector<InsertPlan> plans;
   for (Node* insert : statement.all(Kind::insert)) {

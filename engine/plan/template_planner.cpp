@@ -4,8 +4,8 @@
 #include <rsmap/backend.hpp>
 
 #include "backends/registry.hpp"
+#include "parse/definitions.hpp"
 #include "parse/options.hpp"
-#include "parse/parser.hpp"
 #include "plan/branch_planner.hpp"
 #include "spn/settings.hpp"
 #include "sql/quote.hpp"
@@ -129,7 +129,7 @@ void check_symmetry(const TemplatePlan& plan, std::string_view where) {
 }  // namespace
 
 TemplatePlan plan_template(Resolver& resolver, std::string_view definition) {
-  Node& statement = resolver.adopt(parse_statement(definition));
+  Node& statement = resolver.adopt(parse_definition(definition));
   if (statement.kind != Kind::create_template) fail_at(statement.text, "this is not a CREATE TEMPLATE statement");
   const Node& name = *statement.find(Kind::name);
   TemplatePlan plan{.name = name.content(), .symmetric = statement.has("SYMMETRIC")};

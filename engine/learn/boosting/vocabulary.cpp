@@ -27,6 +27,7 @@ Vocabulary::Vocabulary(const TemplatePlan& plan, std::span<const Feature> featur
   for (const Item& item : plan.branches[0].items) {
     has_names_from_data_ = has_names_from_data_ || item.name_from_data;
     if (item.name_from_data) continue;
+    item_numbers_.emplace(item.name, items_.size());
     items_.push_back(item.name);
     holds_.push_back(find(item.name) >= 0           ? Holds::number
                      : find(item.name + "[0]") >= 0 ? Holds::vector
@@ -78,7 +79,9 @@ std::optional<Reading> Vocabulary::read(const Condition& condition) const {
     return Reading{find(is_reserved(operand.name) ? fmt::format("feature({})", operand.name) : operand.name),
                    find(operand.name + std::string(is_null))};
   }
-  int item = find_name(items_, operand.name);
+  // Nearly all conditions spell a number's name just as its item does.
+  const auto spelt = item_numbers_.find(operand.name);
+  int item = spelt != item_numbers_.end() ? spelt->second : find_name(items_, operand.name);
   const bool is_element = item < 0;
   if (is_element) item = find_name(items_, vector_of(operand.name));
   if (item < 0 || (is_element && operand.text)) return std::nullopt;

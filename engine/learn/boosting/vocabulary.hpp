@@ -41,6 +41,7 @@ class Vocabulary {
   std::vector<Holds> holds_;
   bool has_names_from_data_ = false;
   TextMap<int> features_;
+  TextMap<int> item_numbers_;
 };
 
 }  // namespace rsmap::boosting
