@@ -10,7 +10,7 @@ namespace rsmap::sensors {
 
 /// `WITH (some_name = ...)` in IMPORT, and `--some-name` in `rsmap map`.
 struct ImportOption {
-  enum class Type { text, number };
+  enum class Type { text, number, flag };
 
   std::string_view name;
   Type type;

@@ -33,7 +33,7 @@ inline std::vector<ImportOption> all_import_options() {
 
 /// What IMPORT must know of the sensors before it calls `read`.
 inline Reader describe_reader(decltype(Reader::read) read) {
-  Reader reader{{}, {"replace"}, std::move(read)};
+  Reader reader{{}, {"replace", "add"}, std::move(read)};
   for (const ImportOption& option : all_import_options()) reader.options.emplace_back(option.name);
   for (const Importer& importer : all_importers()) {
     for (const std::string& extension : importer.extensions) {

@@ -25,23 +25,24 @@ bool reads_file(const Importer& importer, const fs::path& path) {
   return std::ranges::any_of(importer.extensions, [&](const std::string& one) { return has_extension(path, one); });
 }
 
-bool is_wanted(const Importer& importer, const Import& request) {
-  if (importer.is_wanted) return importer.is_wanted(request);
-  const auto is_own = [&](const auto& option) { return has_option(importer, option.first); };
-  return reads_file(importer, request.path) ||
-         (importer.role == Importer::Role::adds_to_map && std::ranges::any_of(request.options, is_own));
-}
-
 Importers wanted_importers(const Import& request) {
   if (!fs::is_regular_file(request.path) && !fs::is_directory(request.path)) {
     throw Error(fmt::format("there is no file {}", request.path));
   }
   Importers wanted = all_importers();
-  std::erase_if(wanted, [&](const Importer& importer) { return !is_wanted(importer, request); });
+  const auto add = request.options.find("add");
+  const bool only_adds = add != request.options.end() && add->second == Value(std::int64_t{1});
+  std::erase_if(wanted, [&](const Importer& importer) {
+    return (only_adds && importer.role == Importer::Role::makes_map) || !is_wanted(importer, request);
+  });
+  if (only_adds && wanted.empty()) throw Error(fmt::format("{} cannot be added to a stored map", request.path));
   const auto adding = std::ranges::stable_partition(
       wanted, [](const Importer& importer) { return importer.role == Importer::Role::makes_map; });
   if (adding.begin() != wanted.begin()) wanted.erase(wanted.begin() + 1, adding.begin());
-  if (std::ranges::none_of(wanted, [&](const Importer& importer) { return reads_file(importer, request.path); })) {
+  const auto takes_file = [&](const Importer& importer) {
+    return importer.role == Importer::Role::makes_map || only_adds || reads_file(importer, request.path);
+  };
+  if (std::ranges::none_of(wanted, takes_file)) {
     std::vector<std::string> known = describe_reader({}).extensions;
     std::erase(known, "/");
     throw Error(fmt::format("cannot read {}: a map comes from a bag's folder, or a file that ends in {}", request.path,
@@ -49,7 +50,7 @@ Importers wanted_importers(const Import& request) {
   }
   for (const auto& option : request.options) {
     const auto takes_it = [&](const Importer& importer) { return has_option(importer, option.first); };
-    if (option.first == "replace" || std::ranges::any_of(wanted, takes_it)) continue;
+    if (option.first == "replace" || option.first == "add" || std::ranges::any_of(wanted, takes_it)) continue;
     throw Error(fmt::format("the option {} does not apply to {}", option.first, request.path));
   }
   return wanted;
@@ -93,6 +94,13 @@ void run_import(ImportJob& job) {
   }
 }
 
+bool is_wanted(const Importer& importer, const Import& request) {
+  if (importer.is_wanted) return importer.is_wanted(request);
+  const auto is_own = [&](const auto& option) { return has_option(importer, option.first); };
+  return reads_file(importer, request.path) ||
+         (importer.role == Importer::Role::adds_to_map && std::ranges::any_of(request.options, is_own));
+}
+
 bool makes_map(const Import& request) { return wanted_importers(request).front().role == Importer::Role::makes_map; }
 
 std::string map_name_for(const fs::path& path) {
@@ -103,7 +111,7 @@ std::string map_name_for(const fs::path& path) {
   for (const std::string& extension : describe_reader({}).extensions) {
     if (has_extension(path, extension)) return name.substr(0, name.size() - extension.size());
   }
-  return name;
+  return path.stem();
 }
 
 }  // namespace rsmap::sensors

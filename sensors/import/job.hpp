@@ -4,6 +4,8 @@
 #include <optional>
 #include <rsmap/database.hpp>
 
+#include "import/importer.hpp"
+
 namespace rsmap::sensors {
 
 /// One import, as it passes from importer to importer. The schema exists, and the caller provides the transaction.
@@ -27,6 +29,8 @@ struct ImportFunction {
 
 /// Runs the importers that are wanted. A map of the request's name is replaced, unless they only add to it.
 void run_import(ImportJob& job);
+
+bool is_wanted(const Importer& importer, const Import& request);
 
 /// Whether the request makes a map, rather than adds to a stored one.
 bool makes_map(const Import& request);

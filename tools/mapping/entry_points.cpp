@@ -21,14 +21,19 @@ template <class Type>
 CLI::Option* add_import_option(CLI::App& app, std::string name, std::map<std::string, rsmap::Value>& values) {
   const auto store = [&values, name](const Type& value) { values[name] = value; };
   std::ranges::replace(name, '_', '-');
-  return app.add_option_function<Type>("--" + name, store);
+  if constexpr (std::is_same_v<Type, std::int64_t>) {
+    return app.add_flag_function("--" + name, store);
+  } else {
+    return app.add_option_function<Type>("--" + name, store);
+  }
 }
 
 void add_import_options(CLI::App& app, std::map<std::string, rsmap::Value>& values) {
   using rsmap::sensors::ImportOption;
   for (const ImportOption& option : rsmap::sensors::all_import_options()) {
-    const auto add =
-        option.type == ImportOption::Type::number ? add_import_option<double> : add_import_option<std::string>;
+    const auto add = option.type == ImportOption::Type::flag     ? add_import_option<std::int64_t>
+                     : option.type == ImportOption::Type::number ? add_import_option<double>
+                                                                 : add_import_option<std::string>;
     add(app, std::string(option.name), values)->description(std::string(option.help))->group("Reading the input");
   }
 }

@@ -15,9 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_sensor_file(const fs::path& path) {
-  return std::ranges::any_of(sensors::describe_reader({}).extensions,
-                             [&](const std::string& extension) { return sensors::has_extension(path, extension); });
+bool is_sensor_file(const Import& request) {
+  return std::ranges::any_of(sensors::all_importers(), [&](const sensors::Importer& importer) {
+    return importer.role == sensors::Importer::Role::makes_map && sensors::is_wanted(importer, request);
+  });
 }
 
 void copy_database(const std::string& path, Database& copy) {
@@ -46,7 +47,7 @@ void run_train_command(const TrainRequest& request) {
   database.on_warning([](const std::string& message) { fmt::print(stderr, "warning: {}\n", message); });
   for (const std::string& input : request.inputs) {
     refuse_overwriting(request.output, input);
-    if (is_sensor_file(input)) {
+    if (is_sensor_file({input, input, request.import_options})) {
       sensors::ImportJob job{database, {input, input, request.import_options}};
       database.execute("BEGIN");
       sensors::run_import(job);
