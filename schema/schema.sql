@@ -27,12 +27,27 @@ CREATE TABLE IF NOT EXISTS place (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   map_id INTEGER NOT NULL REFERENCES map ON DELETE CASCADE,
   type TEXT,                          -- a variable: the answer is in inferred_place
-  x REAL NOT NULL,                    -- a point of open floor, as far as can be from the walls
+  x REAL NOT NULL,                    -- a point of open floor near its middle, which a robot can reach
   y REAL NOT NULL,
   area_m2 REAL NOT NULL,
-  name TEXT
+  name TEXT,
+  confidence REAL                     -- the probability that its extent is about right
 );
 CREATE INDEX IF NOT EXISTS place_by_map ON place (map_id);
+
+-- How the other segmentations that were kept differ from the winner: they merge the place with another, or split a
+-- piece off it. The position and area are of that other place or piece.
+CREATE TABLE IF NOT EXISTS place_runner_up (
+  place_id INTEGER NOT NULL REFERENCES place ON DELETE CASCADE,
+  map_id INTEGER NOT NULL REFERENCES map ON DELETE CASCADE,
+  change TEXT NOT NULL,               -- 'merge' or 'split'
+  other_id INTEGER,
+  x REAL NOT NULL,
+  y REAL NOT NULL,
+  area_m2 REAL NOT NULL,
+  p REAL NOT NULL
+);
+CREATE INDEX IF NOT EXISTS place_runner_up_by_place ON place_runner_up (place_id);
 
 CREATE TABLE IF NOT EXISTS object (
   id INTEGER PRIMARY KEY,
@@ -51,7 +66,7 @@ CREATE TABLE IF NOT EXISTS connector (
   map_id INTEGER NOT NULL REFERENCES map ON DELETE CASCADE,
   place1 INTEGER NOT NULL REFERENCES place ON DELETE CASCADE,
   place2 INTEGER NOT NULL REFERENCES place ON DELETE CASCADE,
-  type TEXT NOT NULL,                 -- 'door', or 'opening' for any other way through
+  type TEXT NOT NULL,                 -- 'door', 'opening' or 'junction'; a junction may lie within one place
   object_id INTEGER REFERENCES object ON DELETE SET NULL,
   x REAL NOT NULL,
   y REAL NOT NULL,

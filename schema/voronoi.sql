@@ -12,6 +12,12 @@ CREATE TABLE IF NOT EXISTS region (
   var_x REAL NOT NULL,
   var_y REAL NOT NULL,
   cov_xy REAL NOT NULL,
+  least_u REAL NOT NULL,              -- its extent along and across the main direction of the map's walls
+  most_u REAL NOT NULL,
+  least_v REAL NOT NULL,
+  most_v REAL NOT NULL,
+  elbow_room_m REAL NOT NULL,         -- from the primitive's point to any obstacle, along the grid's rows and columns
+  drivable_m2 REAL NOT NULL,          -- floor that the middle of a robot 0.5 m wide can reach from that point
   wall_m REAL NOT NULL,               -- outline along something that was seen
   frontier_m REAL NOT NULL,           -- outline along unknown space
   clutter REAL NOT NULL,              -- share of the floor near small obstacles
@@ -103,3 +109,31 @@ CREATE TABLE IF NOT EXISTS sight (
   PRIMARY KEY (region1, region2)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS sight_by_region2 ON sight (region2);
+
+-- The straight ways, as wide as a hallway, out of a node that has three or more.
+CREATE TABLE IF NOT EXISTS region_arm (
+  region_id INTEGER NOT NULL REFERENCES region ON DELETE CASCADE,
+  arm INTEGER NOT NULL,
+  reaches INTEGER NOT NULL,           -- a region
+  PRIMARY KEY (region_id, arm)
+) WITHOUT ROWID;
+
+-- Unknown or faint ground of at most 12 square metres that is enclosed: the inside of a cupboard, a shaft or a thick wall.
+CREATE TABLE IF NOT EXISTS pocket (
+  id INTEGER PRIMARY KEY REFERENCES primitive ON DELETE CASCADE,
+  map_id INTEGER NOT NULL REFERENCES map ON DELETE CASCADE,
+  area_m2 REAL NOT NULL,
+  u REAL NOT NULL,                    -- its centre, as in a region's extent
+  v REAL NOT NULL,
+  runs BLOB NOT NULL
+);
+CREATE INDEX IF NOT EXISTS pocket_by_map ON pocket (map_id);
+
+-- How much of a pocket's outline faces a region.
+CREATE TABLE IF NOT EXISTS pocket_contact (
+  pocket_id INTEGER NOT NULL REFERENCES pocket ON DELETE CASCADE,
+  region_id INTEGER NOT NULL,
+  length_m REAL NOT NULL,
+  gap_m REAL NOT NULL,                -- the mean thickness of what lies between, at most 0.6
+  PRIMARY KEY (pocket_id, region_id)
+) WITHOUT ROWID;

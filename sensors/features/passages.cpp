@@ -1,20 +1,30 @@
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 
 #include "features/features.hpp"
 #include "features/view.hpp"
-#include "features/wall_axes.hpp"
 
 namespace rsmap::sensors {
 namespace {
 
 constexpr float metre = cells_per_m;
 
-/// The masks that only passages need.
-struct Masks {
-  cv::Mat1b blocked;
-  cv::Mat1b outline;
-  cv::Mat1b seen_outline;
-};
+/// The share of the floor's outline within 0.3 m that was seen.
+float seen_share(const FloorPlan& plan, cv::Point centre) {
+  constexpr int radius = 0.3F * metre + 0.5F;
+  int outline = 0;
+  int seen = 0;
+  for (int y = -radius; y <= radius; ++y) {
+    for (int x = -radius; x <= radius; ++x) {
+      const cv::Point cell = centre + cv::Point(x, y);
+      if (x * x + y * y > radius * radius || plan.clearance_at(cell) != 1) continue;
+      ++outline;
+      seen += plan.seen(cell) != 0;
+    }
+  }
+  return outline > 0 ? static_cast<float>(seen) / outline : 0;
+}
 
 float wall_beyond(const FloorPlan& plan, cv::Point2f end, cv::Point2f outward, float distance_m) {
   return share_along(plan.surface, end, outward, distance_m * metre, 2);
@@ -37,15 +47,14 @@ cv::Point2f wall_direction(const FloorPlan& plan, const Cut& cut) {
   return best;
 }
 
-Features jamb_features(const FloorPlan& plan, const Masks& masks, cv::Point2f end, cv::Point2f outward) {
+Features jamb_features(const FloorPlan& plan, cv::Point2f end, cv::Point2f outward) {
   const cv::Point2f across = perpendicular(outward);
   const float left = wall_beyond(plan, end + outward, across, 1.5F);
   const float right = wall_beyond(plan, end + outward, -across, 1.5F);
   int solid = 0;
-  while (solid < 4 * metre && share_along(masks.blocked, end + solid * outward, outward, 1, 2) > 0) ++solid;
+  while (solid < 4 * metre && share_along(plan.space, end + solid * outward - 2 * across, across, 5, 0) < 1) ++solid;
   const float thickness =
-      2 * metre * share_along(masks.blocked, end + 4 * outward - metre * across, across, 2 * metre, 0);
-  const float outline = share_around(masks.outline, end, 0.3F * metre);
+      2 * metre * (1 - share_along(plan.space, end + 4 * outward - metre * across, across, 2 * metre, 0));
   return {{"near_wall", wall_beyond(plan, end, outward, 0.7F)},
           {"mid_wall", wall_beyond(plan, end, outward, 2)},
           {"far_wall", wall_beyond(plan, end, outward, 5)},
@@ -55,13 +64,13 @@ Features jamb_features(const FloorPlan& plan, const Masks& masks, cv::Point2f en
           {"cross_wall_most", std::max(left, right)},
           {"near_floor", share_around(plan.space, end, 0.3F * metre)},
           {"far_floor", share_around(plan.space, end, 0.8F * metre)},
-          {"seen", outline > 0 ? share_around(masks.seen_outline, end, 0.3F * metre) / outline : 0},
-          {"obstacle_m", sample(plan.obstacle_extent, end) * cell_m}};
+          {"seen", seen_share(plan, end)},
+          {"obstacle_m", sample(plan.obstacle_dm, end) / 10.0}};
 }
 
 /// The floor visible from `inset` cells in front of a cut: on that side, and beyond the cut.
 std::pair<float, float> visible_m2(const FloorPlan& plan, const Cut& cut, cv::Point2f ahead, float inset) {
-  const View view(plan, cut.middle() + inset * ahead, std::atan2(ahead.y, ahead.x));
+  const View view(plan, cut.middle() + inset * ahead, ahead);
   float before = 0;
   float beyond = 0;
   for (int i = 0; i < View::rays; ++i) {
@@ -76,17 +85,17 @@ std::pair<float, float> visible_m2(const FloorPlan& plan, const Cut& cut, cv::Po
 Features side_features(const FloorPlan& plan, const Cut& cut, cv::Point2f ahead) {
   const cv::Point2f middle = cut.middle();
   const cv::Point2f along = perpendicular(ahead);
-  const float depth = cast_ray(plan.space, middle, ahead, View::reach);
+  const float depth = plan.cast_ray(plan.space, middle, ahead, View::reach);
   const auto inset = [&](float distance_m) { return std::min(distance_m * metre, 0.8F * depth); };
   const auto reach_m = [&](const cv::Mat1b& mask, float distance_m, float sign) {
-    return cast_ray(mask, middle + inset(distance_m) * ahead, sign * along, View::reach / 2) * cell_m;
+    return plan.cast_ray(mask, middle + inset(distance_m) * ahead, sign * along, View::reach / 2) * cell_m;
   };
   const auto breadth_m = [&](const cv::Mat1b& mask, float distance_m) {
     return reach_m(mask, distance_m, 1) + reach_m(mask, distance_m, -1);
   };
   float clearance = 0;
   for (int step = 0; step <= inset(1.2F); ++step)
-    clearance = std::max(clearance, sample(plan.clearance, middle + step * ahead));
+    clearance = std::max(clearance, plan.clearance_at(middle + step * ahead));
   const auto [before_m2, beyond_m2] = visible_m2(plan, cut, ahead, inset(0.8F));
   return {
       {"depth_m", depth * cell_m},
@@ -95,7 +104,7 @@ Features side_features(const FloorPlan& plan, const Cut& cut, cv::Point2f ahead)
       {"far_breadth_m", breadth_m(plan.space, 1.3F)},
       {"shoulder_m", std::min(reach_m(plan.space, 0.5F, 1), reach_m(plan.space, 0.5F, -1)) - cut.width() / 2 * cell_m},
       {"clearance_m", clearance * cell_m},
-      {"bare_depth_m", cast_ray(plan.bare, middle, ahead, View::reach) * cell_m},
+      {"bare_depth_m", plan.cast_ray(plan.bare, middle, ahead, View::reach) * cell_m},
       {"bare_breadth_m", breadth_m(plan.bare, 0.9F)},
       {"view_m2", before_m2},
       {"view_through", beyond_m2 / (before_m2 + beyond_m2 + 0.01F)},
@@ -104,10 +113,7 @@ Features side_features(const FloorPlan& plan, const Cut& cut, cv::Point2f ahead)
 
 }  // namespace
 
-std::vector<PassageFeatures> passage_features(const FloorPlan& plan, const VoronoiGraph& graph) {
-  const cv::Mat1b outline = plan.clearance == 1;
-  const Masks masks{~plan.space, outline, outline & plan.seen};
-  const WallAxes axes(plan);
+std::vector<PassageFeatures> passage_features(const FloorPlan& plan, const VoronoiGraph& graph, const WallAxes& axes) {
   const std::vector<Surroundings> surroundings = passage_surroundings(graph);
 
   const auto measure = [&](const Passage& passage, const Surroundings& around) {
@@ -116,7 +122,7 @@ std::vector<PassageFeatures> passage_features(const FloorPlan& plan, const Voron
     PassageFeatures features{
         {{"narrowest", cut.narrowest ? 1.0 : 0.0},
          {"width_m", (cut.width() - 1) * cell_m},
-         {"clearance_m", sample(plan.clearance, cut.middle()) * cell_m},
+         {"clearance_m", plan.clearance_at(cut.middle()) * cell_m},
          {"skew", axes.skew(cut.middle(), cut.along())},
          {"wall_skew", axes.skew(cut.middle(), along)},
          {"line_wall", (wall_beyond(plan, cut.to, along, 10) + wall_beyond(plan, cut.from, -along, 10)) / 2},
@@ -127,7 +133,7 @@ std::vector<PassageFeatures> passage_features(const FloorPlan& plan, const Voron
          {"detour_m", around.detour_m}},
         passage.regions,
         {side_features(plan, cut, -perpendicular(along)), side_features(plan, cut, perpendicular(along))},
-        {jamb_features(plan, masks, cut.from, -along), jamb_features(plan, masks, cut.to, along)}};
+        {jamb_features(plan, cut.from, -along), jamb_features(plan, cut.to, along)}};
     for (const int side : {0, 1}) {
       features.sides[side].push_back({"basin_m2", around.basin_m2[side]});
       features.sides[side].push_back({"basin_clearance_m", around.basin_clearance_m[side]});
@@ -142,9 +148,8 @@ std::vector<PassageFeatures> passage_features(const FloorPlan& plan, const Voron
     return features;
   };
   std::vector<PassageFeatures> result(graph.passages.size());
-  cv::parallel_for_(cv::Range(0, static_cast<int>(result.size())), [&](const cv::Range& range) {
-    for (int i = range.start; i < range.end; ++i) result[i] = measure(graph.passages[i], surroundings[i]);
-  });
+  tbb::parallel_for(size_t{0}, result.size(),
+                    [&](size_t i) { result[i] = measure(graph.passages[i], surroundings[i]); });
   return result;
 }
 

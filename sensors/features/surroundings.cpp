@@ -1,5 +1,8 @@
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <queue>
+#include <unordered_set>
 
 #include "features/features.hpp"
 #include "voronoi/disjoint_sets.hpp"
@@ -23,16 +26,16 @@ float detour_m(const VoronoiGraph& graph, const std::vector<std::vector<int>>& p
   const auto [start, goal] = graph.passages[closed].regions;
   std::priority_queue<Step> queue;
   queue.push({0, start, closed});
-  std::vector<int> visited;
+  std::unordered_set<int> visited;
   while (!queue.empty() && queue.top().distance_m < longest_detour_m) {
     const Step step = queue.top();
     queue.pop();
     if (step.region == goal) return std::min(step.distance_m + between_m(step.through, closed), longest_detour_m);
-    if (std::ranges::find(visited, step.region) != visited.end()) continue;
-    visited.push_back(step.region);
+    if (!visited.insert(step.region).second) continue;
     for (const int next : passages_of[step.region]) {
       const auto [a, b] = graph.passages[next].regions;
-      if (next != closed) queue.push({step.distance_m + between_m(step.through, next), a + b - step.region, next});
+      if (next == closed || visited.contains(a + b - step.region)) continue;
+      queue.push({step.distance_m + between_m(step.through, next), a + b - step.region, next});
     }
   }
   return longest_detour_m;
@@ -59,13 +62,14 @@ std::vector<Surroundings> passage_surroundings(const VoronoiGraph& graph) {
     const Region& b = basins[second];
     result[passage] = {{a.cells * cell_m * cell_m, b.cells * cell_m * cell_m},
                        {a.clearance * cell_m, b.clearance * cell_m},
-                       first == second,
-                       detour_m(graph, passages_of, passage)};
+                       first == second};
     if (first == second) continue;
     a.cells += b.cells;
     a.clearance = std::max(a.clearance, b.clearance);
     sets.absorb(first, second);
   }
+  tbb::parallel_for(0, static_cast<int>(result.size()),
+                    [&](int passage) { result[passage].detour_m = detour_m(graph, passages_of, passage); });
   return result;
 }
 

@@ -14,10 +14,11 @@ struct View {
   std::array<cv::Point2f, rays> directions;
   std::array<float, rays> ranges;
 
-  View(const FloorPlan& plan, cv::Point2f from, double first_angle) {
+  View(const FloorPlan& plan, cv::Point2f from, cv::Point2f first) {
+    const cv::Point2f between_rays = direction(2 * CV_PI / rays);
     for (int i = 0; i < rays; ++i) {
-      directions[i] = direction(first_angle + 2 * CV_PI * i / rays);
-      ranges[i] = cast_ray(plan.bare, from, directions[i], reach);
+      directions[i] = i == 0 ? first : turned(directions[i - 1], between_rays);
+      ranges[i] = plan.cast_ray(plan.bare, from, directions[i], reach);
     }
   }
 

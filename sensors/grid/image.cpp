@@ -67,7 +67,9 @@ cv::Mat1b classify_greys(const cv::Mat1b& grey) {
   const int darkest_free = std::max(235, (unknown + 255) / 2);
   cv::Mat1b cells(grey.size(), unknown_cell);
   cells.setTo(free_cell, grey >= darkest_free);
-  cells.setTo(occupied_cell, grey < unknown - blur_margin);
+  cells.setTo(faint_cell, grey < unknown - blur_margin);
+  // As dark as ROS's usual threshold.
+  cells.setTo(occupied_cell, grey < std::min(90, unknown - blur_margin));
   return cells;
 }
 

@@ -15,10 +15,29 @@ namespace {
 constexpr std::string_view map_line = "\n--map ";
 constexpr std::string_view train_line = "\n--train ";
 
+constexpr std::string_view include_line = "\n--include ";
+
+/// The text with each `--include NAME` line replaced by that shipped query file.
+std::string with_includes(const std::string& name, std::string text) {
+  for (size_t at = 0; (at = text.find(include_line, at)) != std::string::npos; ++at) {
+    const size_t start = at + include_line.size();
+    const size_t end = std::min(text.find_first_of(" \r\n", start), text.size());
+    const std::string included = text.substr(start, end - start);
+    const auto found = shipped_files().find("queries/" + included);
+    if (found == shipped_files().end())
+      throw Error(fmt::format("{}: no shipped query file is called {}", name, included));
+    text.replace(at + 1, end - at - 1, found->second);
+  }
+  return text;
+}
+
 }  // namespace
 
 ModelFile::ModelFile(std::string name, std::string text, const char* weights)
-    : name_(std::move(name)), text_(std::move(text)), weights_(weights), split_(text_.find(map_line)) {
+    : name_(std::move(name)),
+      text_(with_includes(name_, std::move(text))),
+      weights_(weights),
+      split_(text_.find(map_line)) {
   if (split_ == std::string::npos) {
     split_ = std::min(text_.find("\nINFER "), text_.size());
     return;
@@ -51,6 +70,8 @@ std::vector<ModelFile> ModelFile::shipped() {
 }
 
 bool ModelFile::can_train() const { return text_.find(train_line, split_) != std::string::npos; }
+
+bool ModelFile::has_weights() const { return *weights_ != '\0' || text_.find("\nINSERT INTO rs_weight ") < split_; }
 
 bool ModelFile::applies_to(Database& database, std::int64_t map_id) const {
   return database.prepare(fmt::format("SELECT 1 FROM map WHERE id = ? AND ({}\n)", condition_)).with(map_id).step();

@@ -18,6 +18,7 @@ class ModelFile {
   [[nodiscard]] std::optional<int> step() const { return step_; }
   [[nodiscard]] bool has_procedure() const { return split_ < text_.size(); }
   [[nodiscard]] bool can_train() const;
+  [[nodiscard]] bool has_weights() const;
   /// Whether the map's row meets the file's condition.
   [[nodiscard]] bool applies_to(Database& database, std::int64_t map_id) const;
 

@@ -12,18 +12,21 @@ namespace {
 
 using sensors::ModelFile;
 
-void run_models(Database& database, std::int64_t map_id, const std::string& own_path) {
+void run_models(Database& database, std::int64_t map_id, const std::optional<ModelFile>& own) {
   std::vector<ModelFile> steps = ModelFile::shipped();
-  std::erase_if(steps, [&](const ModelFile& file) { return !file.applies_to(database, map_id); });
+
+  if (own && !own->applies_to(database, map_id))
+    throw Error(own->name() + " is not for this kind of map: see its --map line");
+  std::erase_if(steps, [&](const ModelFile& file) {
+    const bool is_replaced = own && own->step() == file.step() && own->has_weights();
+    return is_replaced || (file.can_train() && !file.has_weights()) || !file.applies_to(database, map_id);
+  });
   for (const ModelFile& file : steps) file.define(database);
-  if (!own_path.empty()) {
-    const ModelFile own = ModelFile::read(own_path);
-    if (!own.applies_to(database, map_id)) throw Error(own_path + " is not for this kind of map: see its --map line");
-    own.define(database);
-    auto place = own.step() ? std::ranges::lower_bound(steps, own.step(), {}, &ModelFile::step) : steps.begin();
-    if (own.has_procedure()) {
-      if (place != steps.end() && (!own.step() || place->step() == own.step())) place = steps.erase(place);
-      steps.insert(place, own);
+  if (own) {
+    own->define(database);
+    if (own->has_procedure()) {
+      std::erase_if(steps, [&](const ModelFile& file) { return !own->step() || file.step() == own->step(); });
+      steps.insert(std::ranges::lower_bound(steps, own->step(), {}, &ModelFile::step), *own);
     }
   }
   database.execute("DELETE FROM map_in_hand");
@@ -34,11 +37,11 @@ void run_models(Database& database, std::int64_t map_id, const std::string& own_
 /// The transaction of one run, and its filter on warnings.
 class ModelRun {
  public:
-  ModelRun(Database& database, bool is_shipped) : database_(database), outermost_(!database.in_transaction()) {
+  ModelRun(Database& database, bool is_trained) : database_(database), outermost_(!database.in_transaction()) {
     database.execute(outermost_ ? "BEGIN IMMEDIATE" : "SAVEPOINT rs_places");
-    handler_ = database.on_warning([this, is_shipped](const std::string& message) {
-      // In the shipped model this only means a tidy map, with nothing left to merge.
-      if (handler_ && (!is_shipped || message.find("unrolls to nothing") == std::string::npos)) handler_(message);
+    handler_ = database.on_warning([this, is_trained](const std::string& message) {
+      // In a trained model this only means a tidy map, with nothing left to merge.
+      if (handler_ && (!is_trained || message.find("unrolls to nothing") == std::string::npos)) handler_(message);
     });
   }
   ModelRun(const ModelRun&) = delete;
@@ -63,9 +66,10 @@ class ModelRun {
 void find_places(Database& database, std::int64_t map_id, const std::string& model_path) {
   if (!database.prepare("SELECT 1 FROM map WHERE id = ?").with(map_id).step())
     throw Error(fmt::format("there is no map with the id {}", map_id));
-  ModelRun run(database, model_path.empty());
+  const std::optional own = model_path.empty() ? std::nullopt : std::optional(ModelFile::read(model_path));
+  ModelRun run(database, !own || own->has_weights());
   try {
-    run_models(database, map_id, model_path);
+    run_models(database, map_id, own);
     describe_places(database, map_id);
     sensors::keep_place_reasons(database, map_id);
     run.commit();

@@ -13,24 +13,15 @@ struct Run {
   std::int32_t count;
 };
 
-/// The regions' labels over the plan's window of the grid.
-cv::Mat1i labels_in_grid(const OccupancyGrid& grid, const FloorPlan& plan, const VoronoiGraph& graph) {
-  cv::Mat1i labels = graph.labels.clone();
-  const cv::Mat1b furniture = plan.bare & ~plan.space;
-  grow_labels(labels, morph(furniture, cv::MORPH_OPEN, 2), cvRound(1.5F * cells_per_m));
-  grow_labels(labels, furniture, 2);
-  cv::Mat1i resized;
-  cv::resize(labels(plan.inside()), resized, plan.window.size(), 0, 0, cv::INTER_NEAREST_EXACT);
-  // Gives back the corners and edges that resampling and the removal of cracks took.
-  grow_labels(resized, grid.cells(plan.window) == free_cell, cvCeil(0.15 / grid.resolution_m));
-  return resized;
-}
-
 }  // namespace
 
-std::vector<Blob> region_footprints(const OccupancyGrid& grid, const FloorPlan& plan, const VoronoiGraph& graph) {
-  const cv::Mat1i labels = labels_in_grid(grid, plan, graph);
-  std::vector<Blob> footprints(graph.regions.size());
+std::vector<Blob> footprints_of(cv::Mat1i labels, size_t count, const OccupancyGrid& grid, const FloorPlan& plan) {
+  labels = labels(plan.inside());
+  if (labels.size() != plan.window.size())
+    cv::resize(labels, labels, plan.window.size(), 0, 0, cv::INTER_NEAREST_EXACT);
+  // Gives back the corners and edges that resampling and the removal of cracks took.
+  grow_labels(labels, grid.cells(plan.window) == free_cell, cvCeil(0.15 / grid.resolution_m));
+  std::vector<Blob> footprints(count);
   for (int y = 0; y < labels.rows; ++y) {
     for (int first = 0, end = 0; first < labels.cols; first = end) {
       const int label = labels(y, first);

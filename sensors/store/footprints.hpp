@@ -6,8 +6,8 @@
 
 namespace rsmap::sensors {
 
-/// Each region's cells in the original grid, with the floor under its furniture, as `region.runs`. Indexed by label.
-std::vector<Blob> region_footprints(const OccupancyGrid& grid, const FloorPlan& plan, const VoronoiGraph& graph);
+/// The cells of each label below `count` in the original grid, as `region.runs`. It uses the labels up.
+std::vector<Blob> footprints_of(cv::Mat1i labels, size_t count, const OccupancyGrid& grid, const FloorPlan& plan);
 
 void paint_footprint(const Blob& runs, int label, cv::Mat1i& image);
 

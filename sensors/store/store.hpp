@@ -26,7 +26,7 @@ class PrimitiveTable {
 std::int64_t store_grid(Database& database, const std::string& name, const std::string& source,
                         const OccupancyGrid& grid);
 
-/// An image of the grid's size in which each region has the value of `column` in its row of `primitive`.
+/// An image of the grid's size in which each region and pocket has the value of `column` in its row of `primitive`.
 cv::Mat1i paint_regions(Database& database, std::int64_t map_id, cv::Size size, std::string_view column);
 
 }  // namespace rsmap::sensors

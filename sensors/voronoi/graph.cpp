@@ -1,19 +1,25 @@
 #include "voronoi/graph.hpp"
 
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
+
+#include "voronoi/blobs.hpp"
+#include "voronoi/tiles.hpp"
 
 namespace rsmap::sensors {
 namespace {
 
 constexpr int smallest_region_cells = 12;
 
-/// Where cuts compete, the short one with wall in line at its ends should win. Lower is better.
+/// Where cuts compete, the short one with wall in line, at its ends or along it, should win. Lower is better.
 float cost(const FloorPlan& plan, const Cut& cut) {
   const float reach = 1.5F * cells_per_m;
   const float wall = share_along(plan.surface, cut.to, cut.along(), reach, 2) +
                      share_along(plan.surface, cut.from, -cut.along(), reach, 2);
-  return (cut.width() + 0.5F * cells_per_m) / (0.3F + wall);
+  const float crumbs = share_along(plan.surface, cut.from + 3 * cut.along(), cut.along(), cut.width() - 6, 1);
+  return (cut.width() * (1 - crumbs) + 0.5F * cells_per_m) / (0.3F + wall);
 }
 
 /// Whether the cut crosses one that is drawn, or runs close beside one for most of its length.
@@ -27,8 +33,10 @@ bool collides(const cv::Mat1b& drawn, const Cut& cut) {
 
 /// Draws as many cuts as fit, and returns those.
 std::vector<Cut> draw_cuts(const FloorPlan& plan, cv::Mat1b& drawn) {
+  std::array<std::vector<Cut>, 2> kinds;
+  tbb::parallel_invoke([&] { kinds[0] = critical_cuts(plan); }, [&] { kinds[1] = wall_continuations(plan); });
   std::multimap<float, Cut> candidates;
-  for (const auto& cuts : {critical_cuts(plan), wall_continuations(plan)}) {
+  for (const auto& cuts : kinds) {
     for (const Cut& cut : cuts) candidates.emplace(cost(plan, cut), cut);
   }
   std::vector<Cut> kept;
@@ -50,35 +58,44 @@ int region_beside(const cv::Mat1i& labels, const Cut& cut, float side) {
   return std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
 }
 
+void find_nodes_and_spots(const FloorPlan& plan, VoronoiGraph& graph) {
+  constexpr int robot_radius = 6;
+  cv::Mat1b range = plan.elbow_room >= robot_radius;
+  Blobs(range, true, false).paint(range, [](const Blobs::Blob& blob) { return 1 + 4 * std::log2(blob.area); });
+  for (int y = 0; y < graph.labels.rows; ++y) {
+    for (int x = 0; x < graph.labels.cols; ++x) {
+      if (graph.labels(y, x) == 0) continue;
+      Region& region = graph.regions[graph.labels(y, x)];
+      ++region.cells;
+      if (const float clearance = static_cast<float>(plan.clearance(y, x)) / FloorPlan::clearance_steps;
+          clearance > region.clearance) {
+        region.node = {x, y};
+        region.clearance = clearance;
+      }
+      if (range(y, x) > region.spot_range ||
+          (range(y, x) == region.spot_range && plan.elbow_room(y, x) > plan.elbow_room(region.spot))) {
+        region.spot = {x, y};
+        region.spot_range = range(y, x);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 VoronoiGraph make_voronoi_graph(const FloorPlan& plan) {
   cv::Mat1b drawn(plan.space.size(), 0);
   const std::vector<Cut> cuts = draw_cuts(plan, drawn);
+  cv::subtract(plan.space, drawn, drawn);
+  const Blobs pieces(drawn, true, false);
+  drawn.release();
 
-  VoronoiGraph graph;
-  const Blobs pieces(plan.space & ~drawn, 4);
-  std::vector<int> labels(pieces.count());
+  VoronoiGraph graph{cv::Mat1i(plan.space.size(), 0)};
   int count = 0;
-  for (int i = 1; i < pieces.count(); ++i) labels[i] = pieces.area(i) >= smallest_region_cells ? ++count : 0;
-  graph.labels = pieces.paint(labels);
+  pieces.paint(graph.labels, [&](const Blobs::Blob& blob) { return blob.area >= smallest_region_cells ? ++count : 0; });
   grow_labels(graph.labels, plan.space, smallest_region_cells);
-
   graph.regions.resize(count + 1);
-  std::vector<float> spot_merit(count + 1);
-  for (int y = 0; y < graph.labels.rows; ++y) {
-    for (int x = 0; x < graph.labels.cols; ++x) {
-      Region& region = graph.regions[graph.labels(y, x)];
-      ++region.cells;
-      const float clearance = plan.clearance(y, x);
-      if (clearance > region.clearance) region = {{x, y}, clearance, region.cells, region.spot};
-      const float merit = plan.clutter(y, x) ? clearance / 100 : clearance;
-      if (merit > spot_merit[graph.labels(y, x)]) {
-        spot_merit[graph.labels(y, x)] = merit;
-        region.spot = {x, y};
-      }
-    }
-  }
+  find_nodes_and_spots(plan, graph);
   for (const Cut& cut : cuts) {
     const int right = region_beside(graph.labels, cut, -1);
     const int left = region_beside(graph.labels, cut, 1);
@@ -88,21 +105,32 @@ VoronoiGraph make_voronoi_graph(const FloorPlan& plan) {
 }
 
 std::map<std::pair<int, int>, float> shared_walls(const FloorPlan& plan, const VoronoiGraph& graph) {
-  cv::Mat1i grown = graph.labels.clone();
-  grow_labels(grown, ~plan.space, cvRound(0.45F * cells_per_m));
+  using Lengths = std::map<std::pair<int, int>, float>;
+  constexpr int reach = 0.45F * cells_per_m + 0.5F;
   // Counting the sides of cells overstates a line's length by 4 / pi, on average over directions.
   constexpr float side_m = cell_m * CV_PI / 4;
-  std::map<std::pair<int, int>, float> lengths;
-  for (int y = 1; y < grown.rows; ++y) {
-    for (int x = 1; x < grown.cols; ++x) {
-      const int here = grown(y, x);
-      if (here == 0 || plan.space(y, x)) continue;
-      for (const int there : {grown(y - 1, x), grown(y, x - 1)}) {
-        if (there != 0 && there != here) lengths[std::minmax(here, there)] += side_m;
+  const auto in_tile = [&](const Tile& tile) {
+    cv::Mat1i grown = graph.labels(tile.padded).clone();
+    const cv::Mat1b blocked = ~plan.space(tile.padded);
+    grow_labels(grown, blocked, reach);
+    const cv::Rect own = tile.own - tile.padded.tl();
+    Lengths lengths;
+    for (int y = std::max(1, own.y); y < own.br().y; ++y) {
+      for (int x = std::max(1, own.x); x < own.br().x; ++x) {
+        const int here = grown(y, x);
+        if (here == 0 || !blocked(y, x)) continue;
+        for (const int there : {grown(y - 1, x), grown(y, x - 1)}) {
+          if (there != 0 && there != here) lengths[std::minmax(here, there)] += side_m;
+        }
       }
     }
+    return lengths;
+  };
+  Lengths all;
+  for (const Lengths& some : map_tiles(graph.labels.size(), 512, reach + 1, in_tile)) {
+    for (const auto& [pair, length_m] : some) all[pair] += length_m;
   }
-  return lengths;
+  return all;
 }
 
 }  // namespace rsmap::sensors

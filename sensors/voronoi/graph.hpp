@@ -12,8 +12,10 @@ struct Region {
   cv::Point node;
   float clearance = 0;
   int cells = 0;
-  /// The node, or the next best cell if a small obstacle stands there.
+  /// The cell where a robot has most room, among those that it can best reach.
   cv::Point spot;
+  /// The floor that a small robot can drive over from there, in quarters of a doubling of its cells.
+  int spot_range = -1;
 };
 
 struct Passage {

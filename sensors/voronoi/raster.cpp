@@ -1,16 +1,8 @@
 #include "voronoi/raster.hpp"
 
-#include <array>
 #include <opencv2/imgproc.hpp>
 
 namespace rsmap::sensors {
-
-float cast_ray(const cv::Mat1b& mask, cv::Point2f from, cv::Point2f along, float limit) {
-  for (int step = 0; step < limit; ++step) {
-    if (!sample(mask, from + step * along)) return step;
-  }
-  return limit;
-}
 
 float share_along(const cv::Mat1b& mask, cv::Point2f from, cv::Point2f along, float distance, int tolerance) {
   const int steps = std::max(1, cvRound(distance));
@@ -29,14 +21,15 @@ float share_along(const cv::Mat1b& mask, cv::Point2f from, cv::Point2f along, fl
 
 float share_around(const cv::Mat1b& mask, cv::Point2f centre, float radius) {
   const int reach = cvFloor(radius);
+  const cv::Point middle = centre;
   int hits = 0;
   int cells = 0;
   for (int y = -reach; y <= reach; ++y) {
-    for (int x = -reach; x <= reach; ++x) {
-      if (x * x + y * y > radius * radius) continue;
-      ++cells;
-      hits += sample(mask, centre + cv::Point2f(x, y)) != 0;
-    }
+    const int half = cvFloor(std::sqrt(radius * radius - y * y));
+    cells += 2 * half + 1;
+    if (middle.y + y < 0 || middle.y + y >= mask.rows) continue;
+    const uchar* row = mask[middle.y + y];
+    for (int x = std::max(0, middle.x - half); x <= std::min(mask.cols - 1, middle.x + half); ++x) hits += row[x] != 0;
   }
   return static_cast<float>(hits) / cells;
 }
@@ -51,34 +44,34 @@ cv::Mat1b morph(const cv::Mat1b& mask, int operation, int radius) {
   return result;
 }
 
-void grow_labels(cv::Mat1i& labels, const cv::Mat1b& allowed, int steps) {
-  const cv::Mat1b labelled = labels > 0;
-  std::vector<cv::Point> front;
-  cv::findNonZero(labelled & morph(allowed & ~labelled, cv::MORPH_DILATE, 1), front);
+void grow_labels(cv::Mat1i& labels, const cv::Mat1b& allowed, int steps, int only) {
   const cv::Rect image({}, labels.size());
-  const std::array<cv::Point, 4> moves{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
+  std::vector<std::pair<cv::Point, int>> front;
+  for (int y = 0; y < labels.rows; ++y) {
+    const int* row = labels[y];
+    const int* above = labels[std::max(y - 1, 0)];
+    const int* below = labels[std::min(y + 1, labels.rows - 1)];
+    const uchar* open = allowed[y];
+    for (int x = 0; x < labels.cols; ++x) {
+      if (!open[x] || row[x] != 0) continue;
+      for (const int label : {above[x], row[std::max(x - 1, 0)], row[std::min(x + 1, labels.cols - 1)], below[x]}) {
+        if (label != 0 && (only == 0 || label == only)) front.emplace_back(cv::Point(x, y), label);
+      }
+    }
+  }
   for (int step = 0; step < steps && !front.empty(); ++step) {
-    std::vector<cv::Point> next;
-    for (const cv::Point& cell : front) {
-      for (const cv::Point& move : moves) {
+    std::vector<std::pair<cv::Point, int>> next;
+    for (const auto& [cell, label] : front) {
+      if (labels(cell) != 0) continue;
+      labels(cell) = label;
+      for (const cv::Point& move : four_moves) {
         const cv::Point neighbour = cell + move;
-        if (!image.contains(neighbour) || labels(neighbour) != 0 || !allowed(neighbour)) continue;
-        labels(neighbour) = labels(cell);
-        next.push_back(neighbour);
+        if (image.contains(neighbour) && labels(neighbour) == 0 && allowed(neighbour))
+          next.emplace_back(neighbour, label);
       }
     }
     front = std::move(next);
   }
-}
-
-Blobs::Blobs(const cv::Mat1b& mask, int connectivity) {
-  cv::connectedComponentsWithStats(mask, labels_, statistics_, centres_, connectivity, CV_32S, cv::CCL_WU);
-}
-
-float Blobs::area(int blob) const { return statistics_(blob, cv::CC_STAT_AREA); }
-
-float Blobs::extent(int blob) const {
-  return length(cv::Point2f(statistics_(blob, cv::CC_STAT_WIDTH), statistics_(blob, cv::CC_STAT_HEIGHT)));
 }
 
 }  // namespace rsmap::sensors

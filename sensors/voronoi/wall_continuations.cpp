@@ -28,7 +28,7 @@ std::optional<Cut> continue_wall(const FloorPlan& plan, cv::Point2f corner, cv::
   cv::Point2f start = corner;
   for (int step = 1; step < widest_cut_m * cells_per_m; ++step) {
     const cv::Point2f point = corner + step * along;
-    const float clearance = sample(plan.clearance, point);
+    const float clearance = plan.clearance_at(point);
     if (left_wall_at < 0) {
       if (clearance == 0 || step > 12) return {};
       if (clearance <= 2) start = point;

@@ -27,8 +27,8 @@ def prepare(database: Path) -> str:
     training = re.search(r"^--train LEARN doorways (WITH .*);", model, re.MULTILINE)
     if not training:
         raise BenchmarkError("queries/indoor.sql has no line '--train LEARN doorways WITH ...'")
-    sql(database, model[: training.start()].replace("\n--train ", "\n"))
-    return training[1]
+    sql(database, "INSERT INTO map_in_hand SELECT id FROM map;" + model[: training.start()].replace("\n--train ", "\n"))
+    return training[1].replace("warm = 1, ", "")
 
 
 def measure(database: Path, options: str, percent: int) -> dict[str, float]:

@@ -56,11 +56,11 @@ def robot_maps() -> Iterator[Case]:
         yield Case(folder / "full" / name / "map.png", resolution_m, larger_than(colours, 200))
 
 
-def map_image(image: Path, resolution_m: float) -> Mapped:
+def map_image(image: Path, resolution_m: float, *options: str | Path) -> Mapped:
     with tempfile.TemporaryDirectory() as folder:
         database, labels = Path(folder, "map.db"), Path(folder, "labels.png")
         start = time.perf_counter()
-        rsmap("map", image, "--resolution", str(resolution_m), "-o", database, "--labels", labels)
+        rsmap("map", image, "--resolution", str(resolution_m), "-o", database, "--labels", labels, *options)
         seconds = time.perf_counter() - start
         rows = sql(database, "SELECT id, type FROM inferred_place")[0]
         hallways = [row["id"] for row in rows if row["type"] == "hallway"]

@@ -33,7 +33,9 @@ void annotate(Database& database, std::int64_t map_id, const Simulation& simulat
   const World& world = simulation.world;
   Statement insert = database.prepare("INSERT INTO annotation (primitive_id, type, place) VALUES (?, ?, ?)");
   std::map<int, int> places = true_places(database, map_id, simulation);
+  Statement is_region = database.prepare("SELECT 1 FROM region WHERE id = ?");
   for (const auto& [region, place] : places) {
+    if (!is_region.with(region).step()) continue;
     const std::string_view type = place == 0 ? "outside" : world.uses.at(place) == Use::hallway ? "hallway" : "room";
     insert.with(region, type, place).finish();
   }

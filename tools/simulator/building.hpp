@@ -15,7 +15,7 @@ struct Style {
   float wall_m;
   float door_width_m;
   /// Chances, each for one door, wall or room.
-  float wide_door, open_front, door_leaf, side_door, glass_wall, faint_patch, window, locked;
+  float wide_door, open_front, door_leaf, side_door, glass_wall, faint_patch, worn_wall, window, locked;
   /// 0 is unfurnished, and 1 a crowded office.
   float clutter;
   /// How many shelves and screens stand out into rooms, from 0 to 1.
@@ -34,6 +34,7 @@ struct Cell {
   cv::Rect2f floor;
   /// Counted from 1. Cells that are open to each other share one.
   int place = 0;
+  bool is_open_plan = false;
 };
 
 enum class Material : uchar { outside, floor, doorway, wall, glass, furniture };

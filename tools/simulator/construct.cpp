@@ -38,6 +38,8 @@ class Builder {
         building_.add(transposed(wall.box, wall.swap), Material::floor, building_.cells[wall.above].place);
       } else if (random_.chance(style_.glass_wall * (hallways(wall) > 0 ? 1 : 0.3F))) {
         glaze(wall.box, wall.swap);
+      } else if (hallways(wall) == 0 && random_.chance(style_.worn_wall)) {
+        wear(wall);
       } else if (random_.chance(style_.faint_patch)) {
         add_faint_patch(wall);
       }
@@ -45,6 +47,7 @@ class Builder {
     add_doors();
     for (const Cell& cell : building_.cells) {
       if (cell.use == Use::hallway && random_.chance(0.5F)) add_shut_doors(cell);
+      if (cell.use == Use::room && random_.chance(0.3F)) add_corner_door(cell);
     }
     return std::move(building_);
   }
@@ -120,7 +123,7 @@ class Builder {
         if (!needed && !random_.chance(hallway_count == 2 ? 1 : hallway_count == 1 ? 0.2F : style_.side_door)) continue;
         link(wall);
         // A long room has a door in each stretch of its wall.
-        const int doors = random_.chance(0.6F) ? std::max(1, cvFloor(wall.box.width / random_.between(3.5F, 7))) : 1;
+        const int doors = random_.chance(0.45F) ? std::max(1, cvFloor(wall.box.width / random_.between(3.5F, 7))) : 1;
         const float stretch = wall.box.width / doors;
         for (int i = 0; i < doors; ++i) add_door(wall, wall.box.x + i * stretch, stretch);
       }
@@ -130,7 +133,9 @@ class Builder {
   void add_door(const Wall& wall, float start, float stretch) {
     // Cubicles, kitchens and lounges have little or no wall in front.
     const bool open_front = hallways(wall) == 1 && stretch < 5 && random_.chance(style_.open_front);
-    const bool wide = open_front || random_.chance(style_.wide_door * (hallways(wall) == 0 ? 0.4F : 1));
+    const bool open_plan = building_.cells[wall.above].is_open_plan || building_.cells[wall.below].is_open_plan;
+    const bool wide = open_front || (open_plan && hallways(wall) == 1 && random_.chance(0.6F)) ||
+                      random_.chance(style_.wide_door * (hallways(wall) == 0 ? 0.4F : 1));
     float width = wide ? random_.log_between(1.3F, 3.4F) : style_.door_width_m * random_.log_between(0.9F, 1.12F);
     width = std::min(width, std::max(0.7F, stretch * (hallways(wall) == 2 ? 0.7F : 0.8F)));
     if (open_front) width = stretch * std::min(1.0F, random_.between(0.55F, 1.1F));
@@ -148,6 +153,38 @@ class Builder {
                   building_.cells[wall.below].place);
     building_.doorways.push_back(transposed({gap.x, gap.y - 0.9F, width, gap.height + 1.8F}, wall.swap));
     if (!wide && random_.chance(style_.door_leaf)) add_leaf(wall, gap, offset < slack / 2);
+  }
+
+  [[nodiscard]] int place_at(cv::Point2f point) const {
+    const auto found =
+        std::ranges::find_if(building_.cells, [&](const Cell& cell) { return cell.box.contains(point); });
+    return found == building_.cells.end() || found->use == Use::solid ? 0 : found->place;
+  }
+
+  /// A door across a corner of the room that juts into another place.
+  void add_corner_door(const Cell& room) {
+    const float side = random_.log_between(0.9F, 2.4F) / std::sqrt(2.0F);
+    if (std::min(room.floor.width, room.floor.height) < 2 * side) return;
+    for (const cv::Point2f in : {cv::Point2f(1, 1), {-1, 1}, {1, -1}, {-1, -1}}) {
+      const auto corner_of = [&](cv::Rect2f box) {
+        return cv::Point2f(in.x > 0 ? box.x : box.br().x, in.y > 0 ? box.y : box.br().y);
+      };
+      const cv::Point2f corner = corner_of(room.box);
+      const auto at = [&](float x, float y) { return corner + cv::Point2f(x * in.x, y * in.y); };
+      const int other = place_at(at(-0.5F, -0.5F));
+      if (other == 0 || other == room.place || place_at(at(-0.5F, side)) != other || place_at(at(side, -0.5F)) != other)
+        continue;
+      const float outer = -style_.wall_m / 2 - 0.03F;
+      const float inner =
+          std::max(std::abs(corner_of(room.floor).x - corner.x), std::abs(corner_of(room.floor).y - corner.y));
+      const float far = side + inner;
+      building_.shapes.push_back(
+          {{at(outer, outer), at(far, outer), at(far, inner), at(inner, far), at(outer, far)}, Material::floor, other});
+      building_.shapes.push_back(
+          {{at(far, inner), at(inner, far), at(inner, far - 0.1F), at(far - 0.1F, inner)}, Material::doorway, other});
+      building_.doorways.push_back(grown({at(0, 0), at(far, far)}, 0.5F));
+      return;
+    }
   }
 
   void add_leaf(const Wall& wall, cv::Rect2f gap, bool hinged_left) {
@@ -187,6 +224,17 @@ class Builder {
     const float width = std::min(wall.box.width, random_.log_between(0.3F, 1.5F));
     const float x = wall.box.x + random_.between(0, wall.box.width - width);
     building_.add(transposed({x, wall.box.y, width, wall.box.height}, wall.swap), Material::glass);
+  }
+
+  /// A thin wall that is seen from both sides, with slightly wrong poses, is mapped as a row of crumbs.
+  void wear(const Wall& wall) {
+    if (wall.box.height > 0.22F) return;
+    const float length = wall.box.width * random_.between(0.2F, 0.8F);
+    const float start = wall.box.x + random_.between(0, wall.box.width - length);
+    for (float x = start, hole = 0; x < start + length - 0.3F; x += hole + random_.log_between(0.05F, 0.5F)) {
+      hole = random_.log_between(0.08F, 0.45F);
+      building_.add(transposed({x, wall.box.y, hole, wall.box.height}, wall.swap), Material::glass);
+    }
   }
 
   /// Panes between posts.

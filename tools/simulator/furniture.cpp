@@ -15,7 +15,7 @@ class Furnisher {
     floor_ = cell.floor;
     taken_ = building_.doorways;
     const float perimeter = 2 * (floor_.width + floor_.height);
-    const float clutter = style_.clutter * random_.between(0.5F, 1.3F);
+    const float clutter = style_.clutter * (cell.is_open_plan ? random_.between(0.3F, 1) : random_.between(0.5F, 1.3F));
     if (random_.chance(0.15F)) pilasters();
     if (std::min(floor_.width, floor_.height) > 5 && random_.chance(0.3F)) pillars();
     if (cell.use == Use::hallway) {
@@ -23,6 +23,7 @@ class Furnisher {
       repeat(clutter * floor_.area() * 0.03F, [&] { odd_thing(); });
       return;
     }
+    if (floor_.area() > 30 && clutter > 0.15F && random_.chance(cell.is_open_plan ? 0.6F : 0.06F)) cabinet_rows();
     if (floor_.area() > 45 && clutter > 0.15F && random_.chance(0.6F)) {
       desk_clusters();
     } else if (clutter > 0.05F && random_.chance(0.35F)) {
@@ -84,6 +85,19 @@ class Furnisher {
     const cv::Size2f size{random_.between(0.8F, 2.4F), random_.log_between(0.04F, 0.6F)};
     const cv::Point2f corner = random_.inside(floor_);
     solid({corner, random_.chance(0.5F) ? size : cv::Size2f(size.height, size.width)});
+  }
+
+  /// Cabinets that stand across a long room, with a way round each end, and seats between them.
+  void cabinet_rows() {
+    const bool swap = floor_.height > floor_.width;
+    const cv::Rect2f floor = transposed(floor_, swap);
+    const float length = std::min(random_.between(0.9F, 2.6F), floor.height / 2);
+    const float y = floor.y + (floor.height - length) * random_.between(0.3F, 0.7F);
+    const float spacing = random_.between(2.2F, 4.5F);
+    for (float x = floor.x + spacing * random_.between(0.5F, 1); x < floor.br().x - 1.5F;) {
+      solid(transposed({x, y, random_.between(0.3F, 0.55F), length}, swap));
+      x += spacing * random_.between(0.7F, 1.3F);
+    }
   }
 
   void pilasters() {

@@ -20,9 +20,11 @@ class Planner {
     const float length = random_.between(20, 48);
     if (kind < 0.08F) {
       apartment({0, 0, random_.between(9, 20), random_.between(7, 14)});
-    } else if (kind < 0.33F) {
+    } else if (kind < 0.2F) {
+      atrium();
+    } else if (kind < 0.4F) {
       ring({0, 0, 2 * depth + random_.between(12, 26), 2 * depth + random_.between(9, 20)});
-    } else if (kind < 0.65F) {
+    } else if (kind < 0.72F) {
       spine(length, random_.chance(0.2F) ? random_.between(3.5F, 10) : style_.hallway_width_m);
     } else {
       divide_by_hallway({0, 0, length, random_.between(16, 32)}, {}, false);
@@ -59,6 +61,39 @@ class Planner {
     }
   }
 
+  /// A large, compact room that one passes through: hallways and other rooms open onto it.
+  void atrium() {
+    const float width = random_.log_between(6, 18);
+    const cv::Rect2f hall(0, 0, width, width * random_.log_between(0.6F, 1));
+    add(hall, Use::room);
+    cells_.back().is_open_plan = true;
+    for (const bool swap : {false, true}) {
+      const cv::Rect2f h = transposed(hall, swap);
+      for (const bool before : {false, true}) {
+        const float depth = style_.room_depth_m;
+        if (random_.chance(0.45F)) {
+          if (random_.chance(0.7F)) row({h.x, before ? -depth : h.br().y, h.width, depth}, swap, before);
+          continue;
+        }
+        // A wing runs along y, so its cells are laid out with the axes swapped.
+        const float length = random_.between(4, 18);
+        const float across = std::min(style_.hallway_width_m * random_.log_between(0.9F, 1.5F), h.width / 2);
+        const float left = (h.width - across) * random_.between(0.1F, 0.9F);
+        const float start = before ? -length : h.br().y;
+        hallway({start, left, length, across}, !swap);
+        const float right = h.width - left - across;
+        if (left > 2.4F && random_.chance(0.6F))
+          row({start, left - std::min(left, depth), length, std::min(left, depth)}, !swap, true);
+        if (right > 2.4F && random_.chance(0.6F))
+          row({start, left + across, length, std::min(right, depth)}, !swap, false);
+        if (random_.chance(0.6F)) {
+          const float end = random_.between(3, 10);
+          add({h.x, before ? start - end : start + length, h.width, end}, Use::room, swap);
+        }
+      }
+    }
+  }
+
   /// Rooms round the outside, a hallway within them, and a core or courtyard.
   void ring(cv::Rect2f box) {
     const float depth = style_.room_depth_m;
@@ -87,12 +122,17 @@ class Planner {
 
   /// Rooms side by side along x, with the hallway below or above them.
   void row(cv::Rect2f box, bool swap, bool hallway_below) {
+    const float open_plan = style_.clutter > 0.3F && box.height > 3.8F && random_.chance(0.15F) ? 0.3F : 0;
     const bool ragged = random_.chance(0.3F);
     const float spread = random_.between(1.02F, 1.6F);
     const float usual = style_.room_width_m * random_.log_between(0.8F, 1.25F);
     for (float x = box.x, width = 0; box.br().x - x > 0.01F; x += width) {
       width = std::max(1.8F, usual * random_.log_between(1 / spread, spread));
-      if (random_.chance(0.13F)) width *= random_.log_between(1.5F, 4.5F);
+      const bool is_open_plan = random_.chance(open_plan);
+      if (is_open_plan)
+        width = random_.between(8, 24);
+      else if (random_.chance(0.11F))
+        width *= random_.log_between(1.5F, 4);
       if (box.br().x - x - width < 2) width = box.br().x - x;
       const bool stub = random_.chance(0.025F) && box.br().x - x > 6;
       if (stub) width = random_.between(1.4F, 2.4F);
@@ -102,6 +142,7 @@ class Planner {
               ? std::min(box.height, std::max(2.2F, box.height * random_.between(0.4F, back_room ? 0.6F : 1)))
               : box.height;
       add({x, hallway_below ? box.br().y - depth : box.y, width, depth}, stub ? Use::hallway : Use::room, swap);
+      cells_.back().is_open_plan = is_open_plan && !stub;
       if (back_room) add({x, hallway_below ? box.y : box.y + depth, width, box.height - depth}, Use::room, swap);
     }
   }

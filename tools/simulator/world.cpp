@@ -10,17 +10,19 @@ namespace {
 
 Style random_style(bool drawn, Random& random) {
   const auto sometimes = [&](float chance, float most) { return random.chance(chance) ? random.between(0, most) : 0; };
-  return {.room_width_m = random.log_between(2.2F, 7),
-          .room_depth_m = random.log_between(2.4F, 7.5F),
-          .hallway_width_m = random.log_between(1.3F, 3.4F),
+  const bool cubicles = random.chance(0.07F);
+  return {.room_width_m = random.log_between(2.2F, cubicles ? 4 : 7),
+          .room_depth_m = random.log_between(2.2F, cubicles ? 4 : 8),
+          .hallway_width_m = random.log_between(1.2F, cubicles ? 2.2F : 3.8F),
           .wall_m = random.log_between(0.05F, 0.35F),
           .door_width_m = random.log_between(0.75F, drawn ? 1.6F : 1.2F),
           .wide_door = 0.06F + sometimes(0.4F, 0.5F),
-          .open_front = 0.02F + sometimes(0.25F, 0.5F),
+          .open_front = cubicles ? 0.9F : 0.02F + sometimes(0.25F, 0.5F),
           .door_leaf = sometimes(drawn ? 0.15F : 0.7F, 0.8F),
-          .side_door = 0.04F + sometimes(0.4F, 0.4F),
+          .side_door = 0.05F + sometimes(0.5F, 0.7F),
           .glass_wall = drawn ? 0 : sometimes(0.35F, 0.6F),
           .faint_patch = drawn ? 0 : sometimes(0.6F, 0.5F),
+          .worn_wall = drawn ? 0 : sometimes(0.5F, 0.6F),
           .window = drawn ? 0 : sometimes(0.4F, 1),
           .locked = sometimes(0.6F, 0.3F),
           .clutter = drawn ? sometimes(0.8F, 0.6F) : random.between(0.3F, 1.5F),

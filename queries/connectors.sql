@@ -1,0 +1,58 @@
+-- What follows from a building's places: the ways between them, and the floor under their cupboards.
+
+--map 15 setting = 'indoor'
+
+-- Where two places meet, a passage connects them, unless it is a crack or likely a hole in the wall.
+-- An opening between two hallways is a junction.
+INSERT INTO connector (id, map_id, place1, place2, type, x, y, width_m)
+SELECT b.id, b.map_id, min(a1.id, a2.id), max(a1.id, a2.id),
+       CASE WHEN b.width_m < 2.2 AND door > 0.3 THEN 'door'
+            WHEN a1.type = 'hallway' AND a2.type = 'hallway' THEN 'junction' ELSE 'opening' END,
+       p.x, p.y, b.width_m
+FROM (SELECT id, map_id, region1, region2, width_m,
+             coalesce(sum(p * (label = 'door')), type = 'door') AS door,
+             coalesce(sum(p * (label = 'wall')), type = 'wall') AS wall
+      FROM map_in_hand JOIN passage USING (map_id) LEFT JOIN belief_passage_type USING (id) GROUP BY id) b
+JOIN primitive p ON p.id = b.id JOIN primitive r1 ON r1.id = b.region1 JOIN primitive r2 ON r2.id = b.region2
+JOIN inferred_place a1 ON a1.id = r1.place_id JOIN inferred_place a2 ON a2.id = r2.place_id
+WHERE a1.id <> a2.id AND wall < max(door, 0.5) AND (b.width_m > 0.55 OR door > 0.5);
+
+-- So is a point within one hallway from which it runs three ways or more. Of several near together, the roomiest counts.
+WITH fork AS MATERIALIZED (
+  SELECT r.id, r.map_id, p.place_id, p.x, p.y, r.clearance_m
+  FROM map_in_hand JOIN region r USING (map_id) JOIN region_arm ON region_id = r.id
+  JOIN primitive p ON p.id = r.id JOIN inferred_place here ON here.id = p.place_id
+  JOIN primitive far ON far.id = reaches JOIN inferred_place there ON there.id = far.place_id
+  WHERE here.type = 'hallway' AND there.type = 'hallway' GROUP BY r.id HAVING count(*) >= 3)
+INSERT INTO connector (id, map_id, place1, place2, type, x, y, width_m)
+SELECT id, map_id, place_id, place_id, 'junction', x, y, 2 * clearance_m FROM fork
+WHERE NOT EXISTS (SELECT 1 FROM fork o WHERE o.place_id = fork.place_id AND (o.clearance_m, o.id) > (fork.clearance_m, fork.id)
+                                         AND pow(o.x - fork.x, 2) + pow(o.y - fork.y, 2) < pow(2 * o.clearance_m + 1, 2));
+
+-- Each door is also an object, which belongs to the room rather than the hallway.
+INSERT INTO object (map_id, type, place_id, x, y, yaw, width_m)
+SELECT c.map_id, 'door', iif(p.type = 'room', place1, place2), c.x, c.y, yaw, c.width_m
+FROM map_in_hand JOIN connector c USING (map_id) JOIN passage USING (id) JOIN inferred_place p ON p.id = place1
+WHERE c.type = 'door';
+UPDATE connector SET object_id = o.id
+FROM (SELECT max(id) AS id, map_id, x, y FROM map_in_hand JOIN object USING (map_id) WHERE type = 'door' GROUP BY 2, 3, 4) o
+WHERE (o.map_id, o.x, o.y) = (connector.map_id, connector.x, connector.y) AND type = 'door';
+UPDATE primitive SET object_id = c.object_id FROM map_in_hand JOIN connector c USING (map_id) WHERE c.id = primitive.id;
+
+-- A pocket is furniture if it is shallow, and stands within a place's box. Any other place must face much less of it, or
+-- do so through more wall. So thick walls, and cupboards back to back with no wall seen between, stay out of both rooms.
+WITH front AS MATERIALIZED (
+  SELECT pocket_id, place_id, area_m2, u, v, sum(length_m) AS length_m, sum(length_m * gap_m) / sum(length_m) AS gap_m,
+         sum(length_m / (0.1 + gap_m)) AS nearness
+  FROM map_in_hand JOIN pocket USING (map_id) JOIN pocket_contact ON pocket_id = pocket.id
+  JOIN primitive r ON r.id = region_id GROUP BY 1, 2),
+box AS MATERIALIZED (
+  SELECT place_id, min(least_u) + 0.12 AS least_u, max(most_u) - 0.17 AS most_u,
+         min(least_v) + 0.12 AS least_v, max(most_v) - 0.17 AS most_v
+  FROM map_in_hand JOIN region USING (map_id) JOIN primitive USING (id) GROUP BY place_id)
+UPDATE primitive SET place_id = own.place_id FROM front own JOIN box USING (place_id)
+WHERE id = pocket_id AND u BETWEEN least_u AND most_u AND v BETWEEN least_v AND most_v
+  AND gap_m < 0.2 AND area_m2 < 1.2 * length_m AND area_m2 < 8
+  AND NOT EXISTS (
+    SELECT 1 FROM front other WHERE other.pocket_id = own.pocket_id AND other.place_id IS NOT own.place_id
+      AND own.nearness < other.nearness * iif(other.gap_m > own.gap_m + 0.04, 1, 3));
