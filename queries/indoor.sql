@@ -17,9 +17,10 @@ CREATE OR REPLACE VARIABLE region.type IN place_type;
 CREATE OR REPLACE VARIABLE passage.type IN passage_type;
 CREATE OR REPLACE VARIABLE place.type IN place_type;
 
--- Working tables, which hold the latest run only.
-DROP TABLE IF EXISTS indoor_map;
-CREATE TABLE indoor_map (map_id INTEGER PRIMARY KEY, crowding, usual_door_m DEFAULT 1, usual_room_m2 DEFAULT 15);
+CREATE TABLE IF NOT EXISTS indoor_map (
+  map_id INTEGER PRIMARY KEY REFERENCES map ON DELETE CASCADE, crowding, usual_door_m DEFAULT 1, usual_room_m2 DEFAULT 15);
+
+-- The other tables hold the latest run only.
 
 -- A part is a group of regions in one round of merging. Its measures are theirs, summed or averaged by area.
 -- `doors` is the expected number of its doors, and `exits_m` the width of all its passages. `weakest_p` is the least
@@ -319,7 +320,8 @@ END;
 DROP VIEW IF EXISTS temp.possible_join;
 CREATE TEMP VIEW possible_join AS
   SELECT part1, part2, p, a.area_m2, a.exits_m,
-         1 + min(a.area_m2 / 4, 1) * (1 - a.hallway) * min(0.3 + a.hallway_doors, 1) * sqrt(b.area_m2 / a.area_m2) AS harm
+         1 + min(a.area_m2 / 4, 1) * (1 - a.hallway / 2) * min(0.5 + a.hallway_doors, 1)
+           * sqrt(b.area_m2 / a.area_m2) AS harm
   FROM belief_indoor_border_divides e
   JOIN indoor_part a ON a.round = e.round AND a.id = part1 JOIN indoor_part b ON b.round = e.round AND b.id = part2
   WHERE e.round = (SELECT max(round) FROM new_round) AND label = 0
@@ -339,7 +341,7 @@ CREATE TEMP VIEW best_join AS
 --simulate buildings --count 800
 
 -- `crowding` is narrow gaps to the square metre. In a crowded scan, such a gap is much less often a door.
-INSERT INTO indoor_map (map_id, crowding)
+REPLACE INTO indoor_map (map_id, crowding)
 SELECT map_id, (SELECT count(*) FROM passage p WHERE p.map_id = r.map_id AND p.width_m < 0.65) / sum(area_m2)
 FROM map_in_hand JOIN region r USING (map_id) GROUP BY map_id;
 
@@ -526,6 +528,9 @@ LEFT JOIN heir ON heir.place_id = s.place_id;
 --train JOIN indoor_part s ON round = 6 AND s.id = part_id
 --train WHERE place.id = place_id;
 --train LEARN place_types WITH (method = 'boosting', warm = 1, bins = 32, penalty = 2);
+-- Losing a room is worse than keeping a fan of rays.
+--train UPDATE rs_weight SET value = value - 1.5
+--train WHERE (template, labels, feature) = ('place_shape', '["outside"]', 'bias');
 INFER place_types WHERE map_id IN (SELECT m.map_id FROM map_in_hand m);
 
 -- Floor that is only seen through a window or a crack is no place. Ground outside that a robot could drive onto is.

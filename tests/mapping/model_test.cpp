@@ -30,13 +30,13 @@ TEST_CASE_FIXTURE(OfficeFiles, "the shipped query file and an exported model can
 TEST_CASE_FIXTURE(OfficeFiles, "an edited model is retrained and used") {
   std::ifstream shipped(RSMAP_SOURCE_DIR "/queries/indoor.sql");
   std::string model(std::istreambuf_iterator<char>(shipped), {});
-  const std::string start = "SELECT p.type, s.hallway";
-  model.replace(model.find(start), start.size(), start + " AS my_hallway");
+  const std::string start = "SELECT p.type, p.bypassed, p.narrowest, p.width_m";
+  model.replace(model.find(start), start.size(), start + " AS my_width");
   write("edited.sql", model);
   REQUIRE(std::system(fmt::format("'{}/rsmap-simulate' --count 8 --database '{}'", bin, path("maps.db")).c_str()) == 0);
   REQUIRE(rsmap({"train", "maps.db", "--model", "edited.sql", "-o", "trained.sql"}).status == 0);
   CHECK(contains(map({"--model", "trained.sql"}).out, "4 rooms"));
-  CHECK(rows("SELECT count(*) > 0 FROM rs_weight WHERE feature LIKE '%my_hallway >%'") == "1\n");
+  CHECK(rows("SELECT count(*) > 0 FROM rs_weight WHERE feature LIKE '%my_width >%'") == "1\n");
 }
 
 TEST_CASE_FIXTURE(OfficeFiles, "the simulator repeats itself, and its sample's rooms are found") {
@@ -48,15 +48,17 @@ TEST_CASE_FIXTURE(OfficeFiles, "the simulator repeats itself, and its sample's r
 
   const cv::Mat1w found = cv::imread(path("labels.png"), cv::IMREAD_UNCHANGED);
   const cv::Mat1w truth = cv::imread(path("a/true_places.png"), cv::IMREAD_UNCHANGED);
-  cv::RNG random(1);
-  int together = 0;
-  int agreed = 0;
-  while (together < 2000) {
-    const cv::Point a{random.uniform(0, found.cols), random.uniform(0, found.rows)};
-    const cv::Point b{random.uniform(0, found.cols), random.uniform(0, found.rows)};
-    if (found(a) == 0 || found(b) == 0 || (found(a) != found(b) && truth(a) != truth(b))) continue;
-    ++together;
-    agreed += found(a) == found(b) && truth(a) == truth(b);
+  double last = 0;
+  cv::minMaxLoc(truth, nullptr, &last);
+  std::vector<double> overlaps;
+  for (int room = 1; room <= last; ++room) {
+    const cv::Mat1b seen = (truth == room) & (found > 0);
+    std::vector<cv::Point> cells;
+    cv::findNonZero(seen, cells);
+    if (cells.size() < 500) continue;
+    const cv::Mat1b place = found == found(cells[cells.size() / 2]);
+    overlaps.push_back(1.0 * cv::countNonZero(seen & place) / cv::countNonZero(seen | place));
   }
-  CHECK(agreed > 1400);
+  REQUIRE(overlaps.size() > 5);
+  CHECK(cv::mean(overlaps)[0] > 0.7);
 }

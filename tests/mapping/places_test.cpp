@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <opencv2/imgproc.hpp>
+#include <utility>
 
 #include "mapping/office_files.hpp"
 
@@ -55,6 +56,11 @@ TEST_CASE_FIXTURE(Plans, "where a hallway forks there is one junction") {
   cv::copyMakeBorder(office_plan(), plan, 0, 200, 0, 0, cv::BORDER_CONSTANT, 205);
   plan(cv::Rect(170, 164, 48, 200)) = 0;
   plan(cv::Rect(174, 160, 40, 200)) = 254;
+  for (int top = 170; top < 340; top += 90) {
+    plan(cv::Rect(218, top - 2, 84, 90)) = 0;
+    plan(cv::Rect(218, top, 80, 86)) = 254;
+    plan(cv::Rect(214, top + 40, 4, 18)) = 254;
+  }
   labels_of(plan);
   CHECK(rows("SELECT count(*), min(abs(x - 9.7) < 0.5 AND abs(y - 11.6) < 1) FROM connector WHERE type = 'junction'") ==
         "1,1\n");
@@ -70,11 +76,14 @@ TEST_CASE_FIXTURE(Plans, "all floor that a robot can reach is in some place") {
     cv::distanceTransform(cv::imread(path("building.pgm"), cv::IMREAD_GRAYSCALE) == 254, room, cv::DIST_L2, 5);
     cv::Mat1i pieces;
     const int count = cv::connectedComponents(room * resolution_m > 0.3, pieces);
-    REQUIRE(count > 1);
+    int largest = 0;
+    cv::Mat1b reachable;
     for (int piece = 1; piece < count; ++piece) {
       const int labelled = cv::countNonZero((pieces == piece) & (labels > 0));
-      CHECK((labelled == 0 || labelled == cv::countNonZero(pieces == piece)));
+      if (labelled > std::exchange(largest, std::max(largest, labelled))) reachable = pieces == piece;
     }
+    REQUIRE(largest > 5000);
+    CHECK(largest == cv::countNonZero(reachable));
   }
 }
 

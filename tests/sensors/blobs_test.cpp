@@ -2,7 +2,6 @@
 
 #include <doctest/doctest.h>
 
-#include <map>
 #include <opencv2/imgproc.hpp>
 
 using rsmap::sensors::Blobs;
@@ -30,7 +29,9 @@ TEST_CASE("blobs are OpenCV's connected components") {
       double theirs = 0;
       cv::minMaxLoc(expected, &theirs, nullptr, nullptr, nullptr, own);
       CHECK(cv::countNonZero(own != (expected == theirs)) == 0);
-      CHECK(blobs[label - 1].box == cv::boundingRect(own));
+      std::vector<cv::Point> cells;
+      cv::findNonZero(own, cells);
+      CHECK(blobs[label - 1].box == cv::boundingRect(cells));
       CHECK(blobs[label - 1].area == cv::countNonZero(own));
     }
   }

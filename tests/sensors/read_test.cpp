@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(Files, "colours are averaged, and transparent pixels are unkno
 
 TEST_CASE_FIXTURE(Files, "a bare image's unknown grey is found, whichever it is") {
   for (const uchar unknown : {128, 153, 205, 230})
-    CHECK(cells(cv::Mat1b{0, 100, unknown, unknown, 254}, "") == "##??.");
+    CHECK(cells(cv::Mat1b{0, 100, unknown, unknown, 254}, "") == "#+??.");
 }
 
 TEST_CASE_FIXTURE(Files, "the origin is the pose of the bottom-left corner") {

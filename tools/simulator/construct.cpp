@@ -44,6 +44,7 @@ class Builder {
         add_faint_patch(wall);
       }
     }
+    if (random_.chance(0.25F)) add_columns();
     add_doors();
     for (const Cell& cell : building_.cells) {
       if (cell.use == Use::hallway && random_.chance(0.5F)) add_shut_doors(cell);
@@ -98,11 +99,25 @@ class Builder {
     for (size_t i = walls_.size(); i > 1; --i) std::swap(walls_[i - 1], walls_[random_.below(i)]);
   }
 
+  /// Whether a hallway ends at this wall, in something much wider. People see two places there, door or no door.
+  [[nodiscard]] bool is_mouth(const Wall& wall) const {
+    const auto enters = [&](const Cell& hallway, const Cell& hall) {
+      const cv::Rect2f box = transposed(hallway.floor, wall.swap);
+      return hallway.use == Use::hallway && box.height > box.width &&
+             std::min(hall.floor.width, hall.floor.height) > std::max(4.0F, 2 * box.width);
+    };
+    const Cell& above = building_.cells[wall.above];
+    const Cell& below = building_.cells[wall.below];
+    return enters(above, below) || enters(below, above);
+  }
+
   /// Leaves some walls out, which makes networks of hallways, and rooms that are not rectangles.
   void join_cells() {
     for (Wall& wall : walls_) {
       const int hallway_count = hallways(wall);
-      wall.open = random_.chance(hallway_count == 2 ? 0.78F : hallway_count == 0 && wall.box.width > 2.8F ? 0.04F : 0);
+      wall.open = !is_mouth(wall) && random_.chance(hallway_count == 2                            ? 0.82F
+                                                    : hallway_count == 0 && wall.box.width > 2.8F ? 0.04F
+                                                                                                  : 0);
       if (wall.open) link(wall);
     }
     for (size_t i = 0; i < building_.cells.size(); ++i)
@@ -120,7 +135,10 @@ class Builder {
         if (hallways(wall) != hallway_count || building_.cells[wall.above].place == building_.cells[wall.below].place)
           continue;
         const bool needed = reached_.find(wall.above) != reached_.find(wall.below);
-        if (!needed && !random_.chance(hallway_count == 2 ? 1 : hallway_count == 1 ? 0.2F : style_.side_door)) continue;
+        if (!needed && !random_.chance(hallway_count == 2 || is_mouth(wall) ? 1
+                                       : hallway_count == 1                 ? 0.2F
+                                                                            : style_.side_door))
+          continue;
         link(wall);
         // A long room has a door in each stretch of its wall.
         const int doors = random_.chance(0.45F) ? std::max(1, cvFloor(wall.box.width / random_.between(3.5F, 7))) : 1;
@@ -132,13 +150,16 @@ class Builder {
 
   void add_door(const Wall& wall, float start, float stretch) {
     // Cubicles, kitchens and lounges have little or no wall in front.
-    const bool open_front = hallways(wall) == 1 && stretch < 5 && random_.chance(style_.open_front);
+    const bool open_front = hallways(wall) == 1 && stretch < 7 && random_.chance(style_.open_front);
     const bool open_plan = building_.cells[wall.above].is_open_plan || building_.cells[wall.below].is_open_plan;
     const bool wide = open_front || (open_plan && hallways(wall) == 1 && random_.chance(0.6F)) ||
                       random_.chance(style_.wide_door * (hallways(wall) == 0 ? 0.4F : 1));
     float width = wide ? random_.log_between(1.3F, 3.4F) : style_.door_width_m * random_.log_between(0.9F, 1.12F);
     width = std::min(width, std::max(0.7F, stretch * (hallways(wall) == 2 ? 0.7F : 0.8F)));
     if (open_front) width = stretch * std::min(1.0F, random_.between(0.55F, 1.1F));
+    const bool is_hall = open_plan || hallways(wall) == 2;
+    const bool is_open_mouth = is_mouth(wall) && random_.chance(is_hall ? 0.7F : 0.15F);
+    if (is_open_mouth) width = stretch;
     const float slack = stretch - width;
     float offset = random_.between(0, slack);
     if (random_.chance(0.55F)) {
@@ -152,7 +173,7 @@ class Builder {
     building_.add(transposed({gap.x, gap.y + half, width, half}, wall.swap), Material::doorway,
                   building_.cells[wall.below].place);
     building_.doorways.push_back(transposed({gap.x, gap.y - 0.9F, width, gap.height + 1.8F}, wall.swap));
-    if (!wide && random_.chance(style_.door_leaf)) add_leaf(wall, gap, offset < slack / 2);
+    if (!wide && !is_open_mouth && random_.chance(style_.door_leaf)) add_leaf(wall, gap, offset < slack / 2);
   }
 
   [[nodiscard]] int place_at(cv::Point2f point) const {
@@ -216,6 +237,16 @@ class Builder {
       if (in_the_way) continue;
       building_.shapes.insert(building_.shapes.begin(), box_shape(grown(recess, 0.06F), Material::wall));
       building_.add(recess, Material::floor, hallway.place);
+    }
+  }
+
+  /// A frame building has columns where its walls meet, which narrow the hallways at intervals.
+  void add_columns() {
+    const float half = style_.wall_m / 2 + random_.between(0.05F, 0.25F);
+    for (const Cell& cell : building_.cells) {
+      if (cell.use != Use::room) continue;
+      for (const cv::Point2f corner : {cell.box.tl(), cell.box.br()})
+        building_.add(grown({corner, corner}, half), Material::wall);
     }
   }
 

@@ -15,7 +15,9 @@ class Furnisher {
     floor_ = cell.floor;
     taken_ = building_.doorways;
     const float perimeter = 2 * (floor_.width + floor_.height);
-    const float clutter = style_.clutter * (cell.is_open_plan ? random_.between(0.3F, 1) : random_.between(0.5F, 1.3F));
+    const bool is_bare_hall =
+        cell.is_open_plan && floor_.area() > 0.055F * perimeter * perimeter && random_.chance(0.5F);
+    const float clutter = style_.clutter * (is_bare_hall ? 0 : random_.between(0.5F, 1.3F));
     if (random_.chance(0.15F)) pilasters();
     if (std::min(floor_.width, floor_.height) > 5 && random_.chance(0.3F)) pillars();
     if (cell.use == Use::hallway) {

@@ -20,9 +20,9 @@ class Planner {
     const float length = random_.between(20, 48);
     if (kind < 0.08F) {
       apartment({0, 0, random_.between(9, 20), random_.between(7, 14)});
-    } else if (kind < 0.2F) {
+    } else if (kind < 0.23F) {
       atrium();
-    } else if (kind < 0.4F) {
+    } else if (kind < 0.42F) {
       ring({0, 0, 2 * depth + random_.between(12, 26), 2 * depth + random_.between(9, 20)});
     } else if (kind < 0.72F) {
       spine(length, random_.chance(0.2F) ? random_.between(3.5F, 10) : style_.hallway_width_m);
@@ -63,7 +63,7 @@ class Planner {
 
   /// A large, compact room that one passes through: hallways and other rooms open onto it.
   void atrium() {
-    const float width = random_.log_between(6, 18);
+    const float width = random_.log_between(5, 20);
     const cv::Rect2f hall(0, 0, width, width * random_.log_between(0.6F, 1));
     add(hall, Use::room);
     cells_.back().is_open_plan = true;
@@ -89,6 +89,7 @@ class Planner {
         if (random_.chance(0.6F)) {
           const float end = random_.between(3, 10);
           add({h.x, before ? start - end : start + length, h.width, end}, Use::room, swap);
+          cells_.back().is_open_plan = random_.chance(0.3F);
         }
       }
     }
@@ -134,7 +135,7 @@ class Planner {
       else if (random_.chance(0.11F))
         width *= random_.log_between(1.5F, 4);
       if (box.br().x - x - width < 2) width = box.br().x - x;
-      const bool stub = random_.chance(0.025F) && box.br().x - x > 6;
+      const bool stub = random_.chance(0.035F) && box.br().x - x > 6;
       if (stub) width = random_.between(1.4F, 2.4F);
       const bool back_room = box.height > 5.5F && !stub && random_.chance(0.12F);
       const float depth =
