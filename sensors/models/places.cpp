@@ -4,6 +4,7 @@
 #include <rsmap/exports.hpp>
 #include <rsmap/sensors.hpp>
 
+#include "corrections/corrections.hpp"
 #include "export/reasons.hpp"
 #include "models/model_file.hpp"
 
@@ -69,8 +70,10 @@ void find_places(Database& database, std::int64_t map_id, const std::string& mod
   const std::optional own = model_path.empty() ? std::nullopt : std::optional(ModelFile::read(model_path));
   ModelRun run(database, !own || own->has_weights());
   try {
-    run_models(database, map_id, own);
-    describe_places(database, map_id);
+    sensors::run_with_corrections(database, map_id, [&] {
+      run_models(database, map_id, own);
+      describe_places(database, map_id);
+    });
     sensors::keep_place_reasons(database, map_id);
     run.commit();
   } catch (...) {

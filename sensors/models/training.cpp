@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "corrections/corrections.hpp"
+
 namespace rsmap::sensors {
 namespace {
 
@@ -69,6 +71,7 @@ ModelFile model_to_train(Database& database, const std::string& choice) {
 std::string train(Database& database, const ModelFile& model) {
   const std::vector<std::int64_t> maps = maps_for(database, model);
   if (maps.empty()) throw Error(fmt::format("{} applies to none of the maps", model.name()));
+  for (const std::int64_t id : maps) prepare_to_train(database, id, model.step() < 30);
   if (database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'rs_weight'").step()) {
     database.execute("DELETE FROM rs_weight");
   }

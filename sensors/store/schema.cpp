@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "corrections/corrections.hpp"
 #include "models/shipped.hpp"
 
 namespace rsmap::sensors {
@@ -56,7 +57,7 @@ std::int64_t add_map(Database& database, const std::string& name, const std::str
   // Rows may also be left from a map that was deleted while foreign keys were off.
   if (is_taken || database.prepare("SELECT 1 FROM primitive WHERE map_id = ?").with(id).step()) {
     database.execute("INSERT OR IGNORE INTO map (id, name) VALUES (?, ?)", id, name);
-    delete_map(database, id);
+    (is_taken ? delete_map_but_corrections : delete_map)(database, id);
   }
   database.execute("INSERT INTO map (id, name, source) VALUES (?, ?, ?)", id, name, source);
   return id;

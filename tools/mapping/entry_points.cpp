@@ -58,10 +58,10 @@ extern "C" int rsmap_map_main(int argc, char** argv) {
   rsmap::mapping::Request request;
   CLI::App app("Finds the rooms, hallways and doors in a robot's map.", "rsmap map");
   app.add_option("INPUT", request.input,
-                 "A ROS map_server YAML file, a PNG or PGM image, a CARMEN log, or a ROS 1 or 2 bag")
+                 "A ROS map_server YAML file, a PNG or PGM image, a CARMEN log, or a ROS 1 or 2 bag;\n"
+                 "or a database, to map it again with your corrections")
       ->required();
   app.add_option("-o,--output", request.database, "The database that gets the map; created if need be")
-      ->required()
       ->type_name("DB");
   app.add_option("--name", request.name, "The map's name in the database; a map of this name is replaced");
   app.add_option("--model", request.model, "A query file to run on top of the shipped model")->type_name("FILE");
