@@ -58,6 +58,24 @@ int region_beside(const cv::Mat1i& labels, const Cut& cut, float side) {
   return std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
 }
 
+/// A region that lies along only a short stretch of every cut would have no passage, and be cut off from all places.
+void connect_strays(const std::vector<Cut>& cuts, VoronoiGraph& graph) {
+  std::vector<bool> is_connected(graph.regions.size());
+  for (const Passage& passage : graph.passages)
+    is_connected[passage.regions[0]] = is_connected[passage.regions[1]] = true;
+  for (const Cut& cut : cuts) {
+    const cv::Point2f aside = 1.5F * perpendicular(cut.along());
+    for (int step = 1; step < cut.width(); ++step) {
+      const cv::Point2f point = cut.from + step * cut.along();
+      const int right = sample(graph.labels, point - aside);
+      const int left = sample(graph.labels, point + aside);
+      if (right == 0 || left == 0 || right == left || (is_connected[right] && is_connected[left])) continue;
+      graph.passages.push_back({cut, {right, left}});
+      is_connected[right] = is_connected[left] = true;
+    }
+  }
+}
+
 void find_nodes_and_spots(const FloorPlan& plan, VoronoiGraph& graph) {
   constexpr int robot_radius = 6;
   cv::Mat1b range = plan.elbow_room >= robot_radius;
@@ -101,6 +119,7 @@ VoronoiGraph make_voronoi_graph(const FloorPlan& plan) {
     const int left = region_beside(graph.labels, cut, 1);
     if (right != 0 && left != 0 && right != left) graph.passages.push_back({cut, {right, left}});
   }
+  connect_strays(cuts, graph);
   return graph;
 }
 

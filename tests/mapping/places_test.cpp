@@ -69,7 +69,7 @@ TEST_CASE_FIXTURE(Plans, "where a hallway forks there is one junction") {
 TEST_CASE_FIXTURE(Plans, "all floor that a robot can reach is in some place") {
   for (const int seed : {1'000'001, 1'000'004, 1'000'007}) {
     simulate(seed);
-    REQUIRE(map({"--labels", "labels.png"}).status == 0);
+    REQUIRE(map({"--labels", "labels.png", "--name", std::to_string(seed)}).status == 0);
     const double resolution_m = std::stod(rows("SELECT resolution_m FROM grid ORDER BY map_id DESC LIMIT 1"));
     const cv::Mat1w labels = cv::imread(path("labels.png"), cv::IMREAD_UNCHANGED);
     cv::Mat1f room;
@@ -97,7 +97,7 @@ TEST_CASE_FIXTURE(Plans, "doubtful places have runners-up, and whole-place featu
   for (const int bonus : {30, -30}) {
     write("bonus.sql",
           fmt::format("UPDATE rs_weight SET value = {} WHERE template = 'whole_place' AND feature = 'bias';", bonus));
-    REQUIRE(map({"--model", "bonus.sql"}).status == 0);
+    REQUIRE(map({"--model", "bonus.sql", "--name", std::to_string(bonus)}).status == 0);
   }
   CHECK(rows("SELECT sum(map_id = 2) > sum(map_id = 3) FROM place") == "1\n");
 }
