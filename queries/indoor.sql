@@ -319,14 +319,14 @@ END;
 -- into something much larger.
 DROP VIEW IF EXISTS temp.possible_join;
 CREATE TEMP VIEW possible_join AS
-  SELECT part1, part2, p, a.area_m2, a.exits_m,
+  SELECT iif(part1 < 0, part2, part1) AS part1, iif(part1 < 0, part1, part2) AS part2, p, a.area_m2, a.exits_m,
          1 + min(a.area_m2 / 4, 1) * (1 - a.hallway / 2) * min(0.5 + a.hallway_doors, 1)
            * sqrt(b.area_m2 / a.area_m2) AS harm
   FROM belief_indoor_border_divides e
   JOIN indoor_part a ON a.round = e.round AND a.id = part1 JOIN indoor_part b ON b.round = e.round AND b.id = part2
   WHERE e.round = (SELECT max(round) FROM new_round) AND label = 0
-    -- Only new floor joins a pinned place.
-    AND part1 > 0 AND (part2 > 0 OR NOT a.is_remembered);
+    -- A pinned place joins nothing, and only new floor joins it.
+    AND (min(e.part1, e.part2) > 0 OR (max(e.part1, e.part2) > 0 AND NOT iif(e.part1 < 0, b.is_remembered, a.is_remembered)));
 
 -- A part joins at most one larger part in a round, so a sliver in a doorway cannot bridge two rooms.
 DROP VIEW IF EXISTS temp.best_join;
@@ -458,7 +458,11 @@ FROM connected_components((SELECT graph(part1, iif(at_hub, NULL, part2)) FROM do
 --train LEARN reranking WHERE dispute IN (SELECT d.dispute FROM indoor_doubt d GROUP BY 1 LIMIT 1800)
 --train   WITH (prior_variance = 1, prior_mean = 'stored');
 INFER reranking HIDING (indoor_doubt.divides);
-INSERT INTO joining SELECT graph(part1, part2) FROM inferred_indoor_doubt WHERE NOT divides;
+INSERT INTO joining SELECT graph(part1, part2)
+FROM (SELECT part1, part2 FROM inferred_indoor_doubt WHERE NOT divides
+      UNION ALL
+      SELECT part1, part2 FROM best_join
+      WHERE part2 < 0 AND gain > 0.3 AND part1 NOT IN (SELECT part1 FROM indoor_doubt UNION SELECT part2 FROM indoor_doubt));
 
 INSERT INTO new_round VALUES (6, 5, NULL);
 
@@ -533,7 +537,8 @@ LEFT JOIN heir ON heir.place_id = s.place_id;
 --train WHERE (template, labels, feature) = ('place_shape', '["outside"]', 'bias');
 INFER place_types WHERE map_id IN (SELECT m.map_id FROM map_in_hand m);
 
--- Floor that is only seen through a window or a crack is no place. Ground outside that a robot could drive onto is.
+-- Floor that is only seen through a window or a crack is no place. Ground outside that a robot could drive onto is,
+-- unless the user has called it so.
 DROP TABLE IF EXISTS temp.unreachable;
 CREATE TEMP TABLE unreachable AS
   WITH outside AS MATERIALIZED (
@@ -544,7 +549,8 @@ CREATE TEMP TABLE unreachable AS
     SELECT node FROM connected_components((
       SELECT graph(iif(part1 IN (SELECT id FROM outside), part1, 0), iif(part2 IN (SELECT id FROM outside), part2, 0))
       FROM indoor_contact WHERE round = 6 AND widest_m > 0.5))
-    WHERE component = 0);
+    WHERE component = 0)
+  UNION SELECT id FROM map_in_hand JOIN place USING (map_id) WHERE type = 'outside';
 UPDATE primitive SET place_id = NULL WHERE place_id IN unreachable;
 DELETE FROM place WHERE id IN unreachable;
 DELETE FROM inferred_place WHERE id NOT IN (SELECT id FROM place);
