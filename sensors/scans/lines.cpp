@@ -112,31 +112,4 @@ std::vector<LineShape> find_lines(std::vector<Surface> surfaces, const std::vect
   return lines;
 }
 
-void link_lines(std::vector<LineShape>& lines) {
-  constexpr double greatest_gap_m = 2.5;
-  constexpr double greatest_overlap_m = 0.15;
-  constexpr double greatest_recess_m = 0.4;
-  constexpr double parallel = 0.966;  // The cosine of 15 degrees.
-  for (const bool leftward : {false, true}) {
-    CellMap<std::vector<size_t>> near_ends(greatest_gap_m);
-    const auto near_end = [&](size_t line) { return leftward ? lines[line].surface.right : lines[line].surface.left; };
-    for (size_t line = 0; line < lines.size(); ++line) near_ends[near_end(line)].push_back(line);
-    for (LineShape& line : lines) {
-      const Surface& own = line.surface;
-      const cv::Point2d end = leftward ? own.left : own.right;
-      std::optional<Continuation>& best = leftward ? line.left : line.right;
-      near_ends.around(end, greatest_gap_m, [&](const std::vector<size_t>& nearby) {
-        for (const size_t other : nearby) {
-          const double gap_m = own.along().dot(near_end(other) - end) * (leftward ? 1 : -1);
-          const double recess_m = own.offset(near_end(other));
-          if (&lines[other] == &line || own.facing.dot(lines[other].surface.facing) < parallel) continue;
-          if (gap_m < -greatest_overlap_m || gap_m > greatest_gap_m || std::abs(recess_m) > greatest_recess_m) continue;
-          if (best && std::hypot(best->gap_m, best->recess_m) <= std::hypot(gap_m, recess_m)) continue;
-          best = {other, gap_m, recess_m};
-        }
-      });
-    }
-  }
-}
-
 }  // namespace rsmap::sensors

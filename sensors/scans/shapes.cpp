@@ -79,7 +79,6 @@ Shapes find_shapes(const std::vector<Scan>& scans) {
   Shapes shapes;
   shapes.circles = find_circles(sightings.arcs, scans, claims);
   shapes.lines = find_lines(merge_surfaces(std::move(sightings.surfaces)), scans, claims);
-  link_lines(shapes.lines);
   for (const CircleShape& shape : shapes.circles) claims.add_disc(shape.circle.centre, shape.circle.radius_m);
   shapes.points = find_points(scans, claims);
   return shapes;

@@ -4,7 +4,7 @@
 #include "scans/sweep.hpp"
 #include "scans/witnesses.hpp"
 
-// The lines, circles and points that many scans agree on. schema.sql explains what is measured.
+// The lines, circles and points that many scans agree on. schema/scans.sql explains what is measured.
 namespace rsmap::sensors {
 
 /// The echoes behind a shape.
@@ -24,19 +24,9 @@ struct Support {
   }
 };
 
-/// The line that carries on from one end of another.
-struct Continuation {
-  size_t line;
-  double gap_m;
-  /// How far the other line's end lies in front.
-  double recess_m;
-};
-
 struct LineShape {
   Surface surface;
   Support support;
-  std::optional<Continuation> right;
-  std::optional<Continuation> left;
 };
 
 struct CircleShape {
@@ -79,9 +69,6 @@ class Claims {
 
 /// Divides each surface where it steps, bends, breaks off or starts to be seen through.
 std::vector<LineShape> find_lines(std::vector<Surface> surfaces, const std::vector<Scan>& scans, Claims& claims);
-
-/// Sets each line's `right` and `left`.
-void link_lines(std::vector<LineShape>& lines);
 
 /// Keeps the circles that stand firm, and those that came and went. Only the first claim their ground.
 std::vector<CircleShape> find_circles(const std::vector<Arc>& arcs, const std::vector<Scan>& scans, Claims& claims);
