@@ -45,16 +45,16 @@ UPDATE primitive SET object_id = c.object_id FROM map_in_hand JOIN connector c U
 WITH box AS MATERIALIZED (
   SELECT place_id, min(least_u) + 0.12 AS least_u, max(most_u) - 0.17 AS most_u,
          min(least_v) + 0.12 AS least_v, max(most_v) - 0.17 AS most_v
-  FROM map_in_hand JOIN region USING (map_id) JOIN primitive USING (id) GROUP BY place_id),
+  FROM map_in_hand JOIN region USING (map_id) JOIN primitive USING (id) GROUP BY place_id HAVING sum(area_m2) > 2.5),
 front AS MATERIALIZED (
   SELECT pocket_id, place_id, area_m2, sum(length_m) AS length_m, sum(length_m * gap_m) / sum(length_m) AS gap_m,
          sum(length_m / (0.1 + gap_m)) AS nearness,
          iif(u BETWEEN least_u AND most_u AND v BETWEEN least_v AND most_v,
              (most_u - least_u) * (most_v - least_v), NULL) AS box_m2
   FROM map_in_hand JOIN pocket USING (map_id) JOIN pocket_contact ON pocket_id = pocket.id
-  JOIN primitive r ON r.id = region_id LEFT JOIN box USING (place_id) GROUP BY 1, 2)
+  JOIN primitive r ON r.id = region_id JOIN box USING (place_id) GROUP BY 1, 2)
 UPDATE primitive SET place_id = own.place_id FROM front own
-WHERE id = pocket_id AND box_m2 NOTNULL AND gap_m < 0.2 AND area_m2 < min(8, 1.2 * length_m)
+WHERE id = pocket_id AND box_m2 NOTNULL AND gap_m < 0.2 AND area_m2 < min(6, 1.1 * length_m)
   AND NOT EXISTS (
-    SELECT 1 FROM front other WHERE other.pocket_id = own.pocket_id AND other.place_id IS NOT own.place_id
+    SELECT 1 FROM front other WHERE other.pocket_id = own.pocket_id AND other.place_id <> own.place_id
       AND (own.nearness < other.nearness * iif(other.gap_m > own.gap_m + 0.04, 1, 3) OR other.box_m2 < own.box_m2 / 2));

@@ -230,7 +230,9 @@ CREATE OR REPLACE TEMPLATE place_shape AS
          s.unseen, s.length_m / s.breadth_m AS elongation, s.view_length_m / s.view_width_m AS view_elongation,
          s.doors - s.hallway_doors AS doors_to_rooms, s.doors / (s.outline_m + 1) AS door_density,
          s.frontier_m / (s.outline_m + 0.01) AS frontier, s.area_m2 / pow(2 * s.clearance_m, 2) AS squares,
-         s.area_m2 / (s.length_m * s.breadth_m) AS fill
+         s.area_m2 / (s.length_m * s.breadth_m) AS fill,
+         (SELECT total(open_m * (1 - door_p) * n.hallway) FROM indoor_contact c JOIN indoor_part n ON n.round = 6 AND n.id = part2
+          WHERE c.round = 6 AND part1 = s.id) / (2 * s.clearance_m) AS open_to_hallways
   FROM place p JOIN indoor_part s ON s.place_id = p.id;
 
 CREATE OR REPLACE MODEL place_types AS (place_shape);
@@ -531,6 +533,9 @@ LEFT JOIN heir ON heir.place_id = s.place_id;
 --train FROM (SELECT part_id, type, max(area_m2) FROM true_share GROUP BY part_id) t
 --train JOIN indoor_part s ON round = 6 AND s.id = part_id
 --train WHERE place.id = place_id;
+-- Here too, noise teaches it to look at the shape itself.
+--train UPDATE indoor_part SET hallway = 1 / (1 + (1.01 - hallway) / (hallway + 0.01) * exp(3 * (sin(id * 12.9898) + sin(id * 78.233))))
+--train WHERE round = 6 AND map_id IN (SELECT id FROM map WHERE source = 'rsmap-simulate');
 --train LEARN place_types WITH (method = 'boosting', warm = 1, bins = 32, penalty = 2);
 -- Losing a room is worse than keeping a fan of rays.
 --train UPDATE rs_weight SET value = value - 1.5
