@@ -6,7 +6,7 @@
 -- An opening between two hallways is a junction.
 INSERT INTO connector (id, map_id, place1, place2, type, x, y, width_m)
 SELECT b.id, b.map_id, min(a1.id, a2.id), max(a1.id, a2.id),
-       CASE WHEN b.width_m < 2.2 AND door > 0.3 THEN 'door'
+       CASE WHEN b.width_m < 2.2 AND door > 0.1 THEN 'door'
             WHEN a1.type = 'hallway' AND a2.type = 'hallway' THEN 'junction' ELSE 'opening' END,
        p.x, p.y, b.width_m
 FROM (SELECT id, map_id, region1, region2, width_m,
@@ -17,7 +17,24 @@ JOIN primitive p ON p.id = b.id JOIN primitive r1 ON r1.id = b.region1 JOIN prim
 JOIN inferred_place a1 ON a1.id = r1.place_id JOIN inferred_place a2 ON a2.id = r2.place_id
 WHERE a1.id <> a2.id AND wall < max(door, 0.5) AND (b.width_m > 0.55 OR door > 0.5);
 
--- So is a point within one hallway from which it runs three ways or more. Of several near together, the roomiest counts.
+-- The two ways round a free-standing counter or screen are no doors.
+UPDATE connector SET type = 'opening'
+WHERE type = 'door' AND id IN (
+  SELECT c.id FROM map_in_hand JOIN connector c USING (map_id) JOIN passage_jamb j ON j.passage_id = c.id
+  JOIN connector other ON (other.place1, other.place2) = (c.place1, c.place2) AND other.id <> c.id
+                      AND other.type = 'door'
+  JOIN passage_jamb k ON k.passage_id = other.id AND k.obstacle_m = j.obstacle_m
+  JOIN passage p ON p.id = c.id WHERE j.obstacle_m BETWEEN 1.5 AND 3 AND p.detour_m < 10 );
+
+-- A doorway that was cut twice, or has a post in it, is one door.
+DELETE FROM connector
+WHERE map_id IN map_in_hand AND type = 'door' AND EXISTS (
+  SELECT 1 FROM connector other
+  WHERE (other.place1, other.place2, other.type) = (connector.place1, connector.place2, 'door')
+    AND (other.width_m, other.id) > (connector.width_m, connector.id)
+    AND pow(other.x - connector.x, 2) + pow(other.y - connector.y, 2) < 1);
+
+-- A junction is also a point within one hallway from which it runs three ways or more. Of several near together, the roomiest counts.
 WITH fork AS MATERIALIZED (
   SELECT r.id, r.map_id, p.place_id, p.x, p.y, r.clearance_m
   FROM map_in_hand JOIN region r USING (map_id) JOIN region_arm ON region_id = r.id

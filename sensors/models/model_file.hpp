@@ -41,4 +41,9 @@ class ModelFile {
   std::string condition_ = "1";
 };
 
+/// In a mapping model, such a warning only means that the map lacks something, such as doubtful borders or a camera.
+inline bool is_about_empty_template(std::string_view warning) {
+  return warning.find("unrolls to nothing") != std::string_view::npos;
+}
+
 }  // namespace rsmap::sensors

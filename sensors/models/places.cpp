@@ -38,11 +38,10 @@ void run_models(Database& database, std::int64_t map_id, const std::optional<Mod
 /// The transaction of one run, and its filter on warnings.
 class ModelRun {
  public:
-  ModelRun(Database& database, bool is_trained) : database_(database), outermost_(!database.in_transaction()) {
+  ModelRun(Database& database, bool is_whole_model) : database_(database), outermost_(!database.in_transaction()) {
     database.execute(outermost_ ? "BEGIN IMMEDIATE" : "SAVEPOINT rs_places");
-    handler_ = database.on_warning([this, is_trained](const std::string& message) {
-      // In a trained model this only means a tidy map, with nothing left to merge.
-      if (handler_ && (!is_trained || message.find("unrolls to nothing") == std::string::npos)) handler_(message);
+    handler_ = database.on_warning([this, is_whole_model](const std::string& message) {
+      if (handler_ && (!is_whole_model || !sensors::is_about_empty_template(message))) handler_(message);
     });
   }
   ModelRun(const ModelRun&) = delete;
@@ -68,7 +67,7 @@ void find_places(Database& database, std::int64_t map_id, const std::string& mod
   if (!database.prepare("SELECT 1 FROM map WHERE id = ?").with(map_id).step())
     throw Error(fmt::format("there is no map with the id {}", map_id));
   const std::optional own = model_path.empty() ? std::nullopt : std::optional(ModelFile::read(model_path));
-  ModelRun run(database, !own || own->has_weights());
+  ModelRun run(database, !own || own->step());
   try {
     sensors::run_with_corrections(database, map_id, [&] {
       run_models(database, map_id, own);

@@ -36,9 +36,8 @@ std::string weights_as_sql(Database& database) {
     FROM (SELECT DISTINCT model FROM rs_weight)
     UNION ALL
     SELECT format('INSERT INTO rs_weight (model, template, labels, feature, value)
-SELECT %Q, %Q, labels.value, feature.key, feature.value ->> labels.key
-FROM json_each(%Q) labels
-CROSS JOIN json_each(%Q) feature;', model, template,
+SELECT %Q, %Q, %Q -> w.key, feature.key, w.value
+FROM json_each(%Q) feature CROSS JOIN json_each(feature.value) w WHERE w.value <> 0 OR feature.key = ''bias'';', model, template,
       (SELECT '[' || group_concat(labels, ', ') || ']' FROM combination c
        WHERE (c.model, c.template) = (line.model, line.template)),
       '{' || char(10) || group_concat(text, ',' || char(10)) || '}')

@@ -44,7 +44,9 @@ void run_train_command(const TrainRequest& request) {
   { const sensors::PendingFile trial(request.output, ""); }
   // SQLite keeps a database without a name in a file that it deletes.
   Database database("");
-  database.on_warning([](const std::string& message) { fmt::print(stderr, "warning: {}\n", message); });
+  database.on_warning([](const std::string& message) {
+    if (!sensors::is_about_empty_template(message)) fmt::print(stderr, "warning: {}\n", message);
+  });
   for (const std::string& input : request.inputs) {
     refuse_overwriting(request.output, input);
     if (is_sensor_file({input, input, request.import_options})) {

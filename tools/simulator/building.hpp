@@ -15,7 +15,7 @@ struct Style {
   float wall_m;
   float door_width_m;
   /// Chances, each for one door, wall or room.
-  float wide_door, open_front, door_leaf, side_door, glass_wall, faint_patch, worn_wall, window, locked;
+  float wide_door, open_front, door_leaf, side_door, glass_wall, faint_patch, worn_wall, window, locked, sealed;
   /// 0 is unfurnished, and 1 a crowded office.
   float clutter;
   /// How many shelves and screens stand out into rooms, from 0 to 1.

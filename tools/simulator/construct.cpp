@@ -140,12 +140,28 @@ class Builder {
                                                                             : style_.side_door))
           continue;
         link(wall);
+        // A plan may show a room whose door is shut.
+        if (hallway_count < 2 && random_.chance(style_.sealed)) continue;
         // A long room has a door in each stretch of its wall.
         const int doors = random_.chance(0.45F) ? std::max(1, cvFloor(wall.box.width / random_.between(3.5F, 7))) : 1;
         const float stretch = wall.box.width / doors;
+        // A lounge lies open to the hallway that passes it.
+        if (hallway_count == 1 && wall.box.width > 3.5F && wall.box.width < 10 && random_.chance(0.03F)) {
+          open_up(wall, wall.box);
+          continue;
+        }
         for (int i = 0; i < doors; ++i) add_door(wall, wall.box.x + i * stretch, stretch);
       }
     }
+  }
+
+  void open_up(const Wall& wall, cv::Rect2f gap) {
+    const float half = gap.height / 2;
+    building_.add(transposed({gap.x, gap.y, gap.width, half}, wall.swap), Material::doorway,
+                  building_.cells[wall.above].place);
+    building_.add(transposed({gap.x, gap.y + half, gap.width, half}, wall.swap), Material::doorway,
+                  building_.cells[wall.below].place);
+    building_.doorways.push_back(transposed({gap.x, gap.y - 0.9F, gap.width, gap.height + 1.8F}, wall.swap));
   }
 
   void add_door(const Wall& wall, float start, float stretch) {
@@ -167,12 +183,7 @@ class Builder {
       if (random_.chance(0.5F)) offset = slack - offset;
     }
     const cv::Rect2f gap(start + offset, wall.box.y, width, wall.box.height);
-    const float half = gap.height / 2;
-    building_.add(transposed({gap.x, gap.y, width, half}, wall.swap), Material::doorway,
-                  building_.cells[wall.above].place);
-    building_.add(transposed({gap.x, gap.y + half, width, half}, wall.swap), Material::doorway,
-                  building_.cells[wall.below].place);
-    building_.doorways.push_back(transposed({gap.x, gap.y - 0.9F, width, gap.height + 1.8F}, wall.swap));
+    open_up(wall, gap);
     if (!wide && !is_open_mouth && random_.chance(style_.door_leaf)) add_leaf(wall, gap, offset < slack / 2);
   }
 

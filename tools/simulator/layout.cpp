@@ -71,8 +71,8 @@ class Planner {
       const cv::Rect2f h = transposed(hall, swap);
       for (const bool before : {false, true}) {
         const float depth = style_.room_depth_m;
-        if (random_.chance(0.45F)) {
-          if (random_.chance(0.7F)) row({h.x, before ? -depth : h.br().y, h.width, depth}, swap, before);
+        if (random_.chance(0.5F)) {
+          if (random_.chance(0.85F)) row({h.x, before ? -depth : h.br().y, h.width, depth}, swap, before);
           continue;
         }
         // A wing runs along y, so its cells are laid out with the axes swapped.
@@ -116,7 +116,7 @@ class Planner {
   /// A hallway along x. Long ones come in two pieces, which may get a fire door between them.
   void hallway(cv::Rect2f box, bool swap) {
     const float first = box.width * random_.between(0.3F, 0.7F);
-    if (box.width < 16 || random_.chance(0.4F)) return add(box, Use::hallway, swap);
+    if (box.width < std::max(16.0F, 7 * box.height) || random_.chance(0.4F)) return add(box, Use::hallway, swap);
     add({box.x, box.y, first, box.height}, Use::hallway, swap);
     add({box.x + first, box.y, box.width - first, box.height}, Use::hallway, swap);
   }

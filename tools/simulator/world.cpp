@@ -25,6 +25,7 @@ Style random_style(bool drawn, Random& random) {
           .worn_wall = drawn ? 0 : sometimes(0.5F, 0.6F),
           .window = drawn ? 0 : sometimes(0.4F, 1),
           .locked = sometimes(0.6F, 0.3F),
+          .sealed = drawn ? 0.015F : 0,
           .clutter = drawn ? sometimes(0.8F, 0.6F) : random.between(0.3F, 1.5F),
           .dividers = sometimes(drawn ? 0.15F : 0.8F, 1),
           .leggy = random.between(drawn ? 0.8F : 0.15F, 1)};
