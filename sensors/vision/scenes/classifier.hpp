@@ -1,0 +1,46 @@
+#pragma once
+
+#include "vision/cameras/network.hpp"
+
+namespace rsmap::sensors {
+
+struct ClassifierOptions {
+  std::filesystem::path network;
+  /// Each of these may be empty, for its default.
+  std::filesystem::path labels;
+  std::string pixels;
+  std::string feature_layer;
+  bool gives_features = false;
+};
+
+struct Classification {
+  /// One for each label; they add up to 1.
+  cv::Mat1f probabilities;
+  /// A row. Empty unless the options ask for it.
+  cv::Mat1f features;
+};
+
+/// A network that gives a score for each of its classes, as logits or probabilities.
+class SceneClassifier {
+ public:
+  explicit SceneClassifier(const ClassifierOptions& options);
+
+  /// Squeezes the whole image to the network's size, since a scene is not only its middle.
+  Classification classify(const cv::Mat3b& image);
+  /// Several classes may have the same one.
+  [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+
+ private:
+  [[nodiscard]] cv::Mat input_for(const cv::Mat3b& image) const;
+
+  VisionNetwork network_;
+  std::vector<std::filesystem::path> files_;
+  /// From blue, green and red bytes to the network's channels.
+  cv::Matx34f colours_;
+  /// The scores, and then any features.
+  std::vector<std::string> layers_;
+  std::vector<std::string> labels_;
+};
+
+}  // namespace rsmap::sensors
