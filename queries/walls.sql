@@ -56,9 +56,11 @@ CREATE OR REPLACE TEMPLATE line_shape AS
          l.before_m, l.far_before_m, l.behind_m, l.far_behind_m, l.squareness,
          (l.before_m + 0.1) / (l.level_m + l.behind_m + l.length_m) AS set_back,
          min(a.rise_m, b.rise_m) AS least_rise, max(a.rise_m, b.rise_m) AS most_rise,
-         min(iif(a.gap_m < 0.25, a.recess_m, a.rise_m), iif(b.gap_m < 0.25, b.recess_m, b.rise_m)) AS least_step,
-         max(iif(a.gap_m < 0.25, a.recess_m, a.rise_m), iif(b.gap_m < 0.25, b.recess_m, b.rise_m)) AS most_step,
-         coalesce(abs(a.recess_m - b.recess_m), 1) AS uneven,
+         min(iif(a.gap_m < 0.5, a.recess_m, a.rise_m), iif(b.gap_m < 0.5, b.recess_m, b.rise_m)) AS least_step,
+         max(iif(a.gap_m < 0.5, a.recess_m, a.rise_m), iif(b.gap_m < 0.5, b.recess_m, b.rise_m)) AS most_step,
+         min(iif(a.gap_m < 0.5, a.middle_m, a.rise_m), iif(b.gap_m < 0.5, b.middle_m, b.rise_m)) AS least_depth,
+         max(iif(a.gap_m < 0.5, a.middle_m, a.rise_m), iif(b.gap_m < 0.5, b.middle_m, b.rise_m)) AS most_depth,
+         coalesce(abs(a.middle_m - b.middle_m), 1) AS uneven,
          min(coalesce(a.gap_m, 3), coalesce(b.gap_m, 3)) AS least_gap,
          max(coalesce(a.gap_m, 3), coalesce(b.gap_m, 3)) AS most_gap,
          max(coalesce(a.next_m, 0), coalesce(b.next_m, 0)) AS longest_next,
@@ -156,19 +158,24 @@ CREATE OR REPLACE MODEL hanging AS (door_odds) KEEP 4 BY batch THEN hang_doors T
 CREATE OR REPLACE MODEL attaching AS (door_in_wall);
 
 ------------------------------------------------------------------------------------------------------------------------
--- The procedure, for the maps in map_in_hand. An object takes the id of one of its primitives.
+-- The procedure, for the maps in map_in_hand.
 -- Searches for neighbours give each map a height of its own, to keep the maps apart.
 
 --map 30 setting = 'indoor' AND EXISTS (SELECT 1 FROM scan_line WHERE map_id = map.id)
---simulate scans --count 240
+--simulate scans --count 200
+
+-- A new object's id is that of one of its primitives, shifted past the ids that are taken.
+DROP TABLE IF EXISTS temp.id_shift;
+CREATE TEMP TABLE id_shift AS
+  SELECT (SELECT coalesce(max(id), 0) FROM object) + 1 - min(id) AS shift FROM map_in_hand JOIN primitive USING (map_id);
 
 -- A doorway into a room that was only glimpsed connects nothing, but is a door all the same.
 DROP TABLE IF EXISTS temp.doorway;
 CREATE TEMP TABLE doorway AS
-  SELECT o.id, map_id, place_id, x, y, yaw, width_m, 2 AS rank FROM map_in_hand JOIN object o USING (map_id)
-  WHERE type = 'door' AND yaw NOT NULL AND width_m NOT NULL
+  SELECT o.id, c.id AS passage_id, c.map_id, place_id, o.x, o.y, yaw, c.width_m, 2 AS rank
+  FROM map_in_hand JOIN connector c USING (map_id) JOIN object o ON o.id = object_id WHERE yaw NOT NULL
   UNION ALL
-  SELECT g.id, g.map_id, coalesce(a.place_id, b.place_id), p.x, p.y, yaw, width_m, type_p
+  SELECT g.id + (SELECT shift FROM id_shift), g.id, g.map_id, coalesce(a.place_id, b.place_id), p.x, p.y, yaw, width_m, type_p
   FROM map_in_hand JOIN inferred_passage g USING (map_id) JOIN primitive p ON p.id = g.id
   JOIN primitive a ON a.id = region1 JOIN primitive b ON b.id = region2
   WHERE g.type = 'door' AND (a.place_id ISNULL) <> (b.place_id ISNULL) AND width_m BETWEEN 0.6 AND 2.2
@@ -179,7 +186,7 @@ DELETE FROM doorway WHERE rank < 2 AND id IN (
   CROSS JOIN doorway d ON d.id = a CROSS JOIN doorway e ON e.id = b WHERE (d.rank, a) < (e.rank, b));
 INSERT INTO object (id, map_id, type, place_id, x, y, yaw, width_m)
 SELECT id, map_id, 'door', place_id, x, y, yaw, width_m FROM doorway WHERE rank < 2;
-UPDATE primitive SET object_id = id WHERE id IN (SELECT id FROM doorway WHERE rank < 2);
+UPDATE primitive SET object_id = d.id FROM doorway d WHERE passage_id = primitive.id;
 
 INSERT INTO walls_segment
 SELECT s.id, r.place_id, i.type, b.place_id, NULL, 9, 0,
@@ -243,9 +250,9 @@ DELETE FROM walls_pair WHERE open_m > 1.1 AND (a, b) NOT IN (
 --train UPDATE walls_pair SET same = NULL;
 INFER aligning WITH (beliefs = 'best');
 
-UPDATE piece SET object_id = id
+UPDATE piece SET object_id = id + (SELECT shift FROM id_shift)
 WHERE type = 'wall' AND NOT is_candidate AND id IN (SELECT id FROM map_in_hand JOIN scan_line USING (map_id));
-UPDATE piece SET object_id = component
+UPDATE piece SET object_id = component + (SELECT shift FROM id_shift)
 FROM connected_components((SELECT graph(a, b) FROM inferred_walls_pair WHERE same)) WHERE id = node;
 
 -- Inserting a type here makes objects of the pieces that have it and an object_id. Each lies along its longest lines,
@@ -290,9 +297,9 @@ WHERE piece.id = s.id AND piece.type = 'door' AND length_m < min(d.width_m + 0.3
 DROP TABLE IF EXISTS temp.door_line;
 CREATE TEMP TABLE door_line (id INTEGER PRIMARY KEY, door_id INTEGER);
 INSERT INTO door_line
-SELECT id, id FROM piece CROSS JOIN walls_segment USING (id)
+SELECT id, id + (SELECT shift FROM id_shift) FROM piece CROSS JOIN walls_segment USING (id)
 WHERE is_candidate AND place_id NOT NULL AND object_id ISNULL AND (doorway_m >= 0.5 OR type = 'door');
-UPDATE door_line SET door_id = component FROM connected_components((
+UPDATE door_line SET door_id = component + (SELECT shift FROM id_shift) FROM connected_components((
   SELECT graph(a, b) FROM (
   SELECT a, b FROM neighbours_within((SELECT points(id, x, y, 1e3 * map_id) FROM door_line CROSS JOIN piece USING (id)
                                       CROSS JOIN primitive USING (id) WHERE door_p > 0.5), 0.45)
@@ -311,7 +318,7 @@ SELECT f.door_id, f.map_id, iif(f.place_type = 'hallway' AND f.scans > 0, f.plac
        f.behind_id, 1, avg((x1 + x2) / 2) FILTER (WHERE cos(l.yaw - f.yaw) > 0.9),
        avg((y1 + y2) / 2) FILTER (WHERE cos(l.yaw - f.yaw) > 0.9), f.yaw,
        sum(length_m) FILTER (WHERE cos(l.yaw - f.yaw) > 0.9),
-       (SELECT avg(recess_m) FROM scan_line_end WHERE line_id = f.id AND gap_m < 0.25),
+       (SELECT avg(recess_m) FROM scan_line_end WHERE line_id = f.id AND gap_m < 0.5),
        f.seen_through, count(*), min(max(door_p), 0.9999)
 FROM (SELECT door_id, l.id, map_id, yaw, scans, seen_through, place_id, place_type, s.behind_id,
              max(door_p + 0.3 * (place_type = 'hallway') + 0.5 * (before_m > 0.3) - (s.behind_id IS place_id))
@@ -322,7 +329,7 @@ GROUP BY f.door_id;
 INSERT INTO walls_candidate (id, map_id, batch, place_id, shut, x, y, yaw, width_m, door_p, is_door)
 SELECT d.id, d.map_id, -d.map_id, place_id, 0, x, y, d.yaw, d.width_m,
        coalesce(iif(g.type = 'door', g.type_p, 1 - g.type_p), 1), 1
-FROM doorway d LEFT JOIN inferred_passage g USING (id);
+FROM doorway d LEFT JOIN inferred_passage g ON g.id = passage_id;
 
 -- A wall that holds a door has a segment that ends near it.
 INSERT INTO walls_option (door_id, wall_id, wall_m, across_m, beyond_m, turn)
@@ -357,7 +364,7 @@ WHERE m.map_id = walls_candidate.map_id;
 
 --train CREATE TEMP TABLE true_door AS SELECT door_id, avg(type = 'door') >= 0.5 AS door
 --train FROM door_line JOIN annotation ON primitive_id = id GROUP BY door_id;
---train UPDATE walls_candidate SET is_door = t.door FROM true_door t WHERE door_id = id;
+--train UPDATE walls_candidate SET is_door = t.door AND width_m > 0.45 FROM true_door t WHERE door_id = id;
 --train LEARN shut_doors;
 --train UPDATE walls_candidate SET is_door = NULL WHERE shut;
 -- The user's labels are final.
@@ -367,7 +374,7 @@ INFER shut_doors;
 UPDATE walls_candidate SET door_p = max(1e-6, min(p, 1 - 1e-6))
 FROM belief_walls_candidate_is_door b WHERE b.id = walls_candidate.id AND label = 1;
 
---train UPDATE walls_candidate SET is_door = t.door FROM true_door t WHERE door_id = id;
+--train UPDATE walls_candidate SET is_door = t.door AND width_m > 0.45 FROM true_door t WHERE door_id = id;
 --train LEARN hanging WHERE batch > 0 WITH (prior_variance = 0.1);
 --train UPDATE walls_candidate SET is_door = NULL WHERE shut;
 INFER hanging;
@@ -390,7 +397,7 @@ SELECT c.id, c.map_id, 'door', iif(b.type = 'room' AND a.type <> 'room', b.id, a
 FROM walls_door JOIN walls_candidate c USING (id) JOIN inferred_place a ON a.id = place_id
 LEFT JOIN inferred_place b ON b.id = behind_id WHERE c.shut;
 INSERT INTO connector (id, map_id, place1, place2, type, object_id, x, y, width_m)
-SELECT id, map_id, min(place_id, behind_id), max(place_id, behind_id), 'door', id, x, y, c.width_m
+SELECT id - (SELECT shift FROM id_shift), map_id, min(place_id, behind_id), max(place_id, behind_id), 'door', id, x, y, c.width_m
 FROM inferred_walls_door d JOIN walls_candidate c USING (id)
 WHERE c.shut AND place_id <> behind_id AND wall_id <> 0 AND coalesce(c.recess_m, 0) > -0.02;
 INSERT INTO wall_door
@@ -415,8 +422,8 @@ SELECT piece.object_id, r.place_id FROM piece CROSS JOIN scan_link ON id1 = piec
 WHERE type = 'wall' AND piece.object_id NOT NULL AND relation = 'faces' AND r.place_id NOT NULL;
 
 -- The sides of a cupboard touch, and the legs of a chair or a person are close together.
-UPDATE piece SET object_id = id WHERE type IN ('furniture', 'person');
-UPDATE piece SET object_id = component FROM connected_components((
+UPDATE piece SET object_id = id + (SELECT shift FROM id_shift) WHERE type IN ('furniture', 'person');
+UPDATE piece SET object_id = component + (SELECT shift FROM id_shift) FROM connected_components((
   SELECT graph(a, b)
   FROM (SELECT id1 AS a, id2 AS b FROM piece_link
         WHERE type1 = 'furniture' AND type2 = 'furniture' AND gap_m < 0.2 AND NOT (relation = 'corner' AND turn > 0)

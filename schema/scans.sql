@@ -50,10 +50,11 @@ CREATE TABLE IF NOT EXISTS scan_line_end (
   line_id INTEGER NOT NULL REFERENCES scan_line ON DELETE CASCADE,
   side INTEGER NOT NULL,              -- end 1 or 2
   rise_m REAL NOT NULL,               -- how far the grid's obstacle stands out just there: 1 in a corner, -1 at a tip
-  -- The nearest line that carries on, within 15 degrees, 2.5 m along and 0.4 m across; NULLs if there is none.
+  -- The nearest line of 0.35 m or more that carries on, within 15 degrees, 2.5 m along and 0.4 m across; or NULLs.
   next_m REAL,                        -- its length
   gap_m REAL,
   recess_m REAL,                      -- how far the line is set back from it; negative if it stands out
+  middle_m REAL,                      -- the same for the line's middle, from the plane of the next
   PRIMARY KEY (line_id, side)
 ) WITHOUT ROWID;
 

@@ -1,5 +1,3 @@
-#include <rsmap/error.hpp>
-
 #include "grid/stored.hpp"
 #include "import/job.hpp"
 #include "store/scans.hpp"
@@ -8,10 +6,9 @@ namespace rsmap::sensors {
 namespace {
 
 void add_grid_walls(ImportJob& job) {
-  const double choice = job.number("walls").value_or(0);
-  if (choice != 0 && choice != 1) throw Error("walls must be 0 or 1");
+  if (job.number("walls") == 0) return;
   // Scans show the walls better than the grid that was made from them.
-  if (choice == 0 || job.database.prepare("SELECT 1 FROM scan_line WHERE map_id = ?").with(job.map_id).step()) return;
+  if (job.database.prepare("SELECT 1 FROM scan_line WHERE map_id = ?").with(job.map_id).step()) return;
   store_outline(job.database, job.map_id, stored_grid(job.database, job.map_id));
 }
 

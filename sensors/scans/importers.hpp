@@ -10,7 +10,7 @@ inline Importers wall_importers() {
        "",
        Importer::Role::adds_to_map,
        {},
-       {{"walls", ImportOption::Type::number, "1 finds walls, shut doors and furniture in a grid that has no scans"}}}};
+       {{"walls", ImportOption::Type::flag, "Find walls, shut doors and furniture in a grid that has no scans"}}}};
 }
 
 }  // namespace rsmap::sensors

@@ -12,6 +12,7 @@ constexpr double greatest_gap_m = 2.5;
 constexpr double greatest_overlap_m = 0.15;
 constexpr double greatest_recess_m = 0.4;
 constexpr double greatest_thickness_m = 0.6;
+constexpr double least_next_m = 0.35;
 constexpr double corner_m = 0.3;
 constexpr size_t most_along = 3;
 
@@ -94,7 +95,8 @@ class Survey {
       const LineLink link{line, "along", gap_m, own_.offset(end), turn_between(own_.facing, other.facing)};
       if (gap_m < -greatest_overlap_m || gap_m > greatest_gap_m || std::abs(link.offset_m) > greatest_recess_m)
         continue;
-      keep_nearer(context_.next[leftward], link);
+      // Echoes from a jamb make short, slanting lines.
+      if (other.length_m() >= least_next_m) keep_nearer(context_.next[leftward], link);
       if (leftward) along_.push_back(link);
     }
   }

@@ -28,7 +28,7 @@ class ShapeWriter {
         map_id_(map_id),
         shapes_(shapes),
         index_(shapes.lines),
-        probe_(grid, paint_regions(database, map_id, grid.cells.size(), "id")),
+        probe_(grid, paint_regions(database, map_id, grid.cells.size(), "id * (kind = 'region')")),
         primitives_(database, map_id),
         first_line_id_(primitives_.last_id() + 1),
         insert_link_(database.prepare("INSERT INTO scan_link VALUES (?, ?, ?, ?, ?, ?, ?)")) {}
@@ -62,7 +62,7 @@ class ShapeWriter {
   }
 
   void write_ends_and_links(const std::vector<LineContext>& contexts) {
-    Statement insert = database_.prepare("INSERT INTO scan_line_end VALUES (?, ?, ?, ?, ?, ?)");
+    Statement insert = database_.prepare("INSERT INTO scan_line_end VALUES (?, ?, ?, ?, ?, ?, ?)");
     for (size_t line = 0; line < contexts.size(); ++line) {
       const Surface& surface = shapes_.lines[line].surface;
       const std::int64_t id = id_of(line);
@@ -71,9 +71,10 @@ class ShapeWriter {
             end == 0 ? surface.right - surface.along() * 0.15 : surface.left + surface.along() * 0.15;
         const double rise_m = probe_.rise_m(past, surface.facing);
         if (const std::optional<LineLink>& next = contexts[line].next[end]) {
-          insert.with(id, end + 1, rise_m, shapes_.lines[next->line].surface.length_m(), next->gap_m, next->offset_m);
+          const Surface& other = shapes_.lines[next->line].surface;
+          insert.with(id, end + 1, rise_m, other.length_m(), next->gap_m, next->offset_m, -other.offset((surface.right + surface.left) / 2));
         } else {
-          insert.with(id, end + 1, rise_m, nullptr, nullptr, nullptr);
+          insert.with(id, end + 1, rise_m, nullptr, nullptr, nullptr, nullptr);
         }
         insert.finish();
       }

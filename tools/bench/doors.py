@@ -20,12 +20,13 @@ from scipy.spatial.distance import cdist
 from common import ROOT, RSMAP, Rows, data, rsmap, sql
 from door_scans import Plan, Points, build_plan, cross, write_log
 
-# Each variant keeps the templates of the one before it. These are left out.
+MODEL = ROOT / "queries" / "walls.sql"
+
+# The templates that each variant lacks. The shipped model adds those on whole objects, in stages, to the last.
 ABLATION = {
     "local": ["line_by_line", "point_by_line", "candidate_walls", "like_its_peers", "hallway_doors_alike"],
     "links": ["candidate_walls", "like_its_peers", "hallway_doors_alike"],
     "global": ["candidate_walls", "hallway_doors_alike"],
-    "stages": [],
 }
 
 
@@ -115,27 +116,36 @@ def map_floors(buildings: list[Path], database: Path) -> list[Floor]:
 
 
 def without(model: str, templates: list[str]) -> str:
+    """The models before the first that lacks a template keep their shipped weights, and the others are learned."""
+    changed = model
     for template in templates:
-        model, uses = re.subn(rf"(?m)^(CREATE OR REPLACE MODEL .*), {template}\b", r"\1", model)
+        changed, uses = re.subn(rf"(?m)^(CREATE OR REPLACE MODEL .*), {template}\b", r"\1", changed)
         assert uses == 1, template
-    return model
+    for line, name in re.findall(r"(?m)^(CREATE OR REPLACE MODEL (\w+) .*)", model):
+        if line not in changed:
+            break
+        changed = re.sub(rf"(?m)^--train LEARN {name}\b.*", "", changed)
+    return changed.replace("\n--map ", "\n" + MODEL.with_suffix(".weights.sql").read_text() + "--map ")
 
 
-def ablate(database: Path, floors: list[Floor]) -> dict[str, float]:
-    """Trains each variant on the simulator, and runs it in place of the shipped model."""
-    model = (ROOT / "queries" / "walls.sql").read_text()
-    simulated, variant, trained, copy = (database.with_name(name) for name in ("s.db", "v.sql", "t.sql", "copy.db"))
-    arguments = re.findall(r"(?m)^--simulate (.*)", model)[0].split()
-    subprocess.run([RSMAP.with_name("rsmap-simulate"), *arguments, "--database", simulated], check=True)
+def simulate(database: Path) -> Path:
+    arguments = re.findall(r"(?m)^--simulate (.*)", MODEL.read_text())[0].split()
+    subprocess.run([RSMAP.with_name("rsmap-simulate"), *arguments, "--database", database], check=True)
+    return database
+
+
+def ablate(database: Path, floors: list[Floor], simulated: Path) -> dict[str, float]:
+    """Trains each variant on the simulated maps, and runs it in place of the shipped model."""
+    variant, trained, copy = (database.with_name(name) for name in ("variant.sql", "trained.sql", "copy.db"))
     undo = """PRAGMA foreign_keys = ON; DELETE FROM wall_door; DELETE FROM connector WHERE id IN (SELECT id FROM scan_line);
               DELETE FROM object WHERE id NOT IN (SELECT object_id FROM connector WHERE object_id NOT NULL);
               REPLACE INTO map_in_hand (map_id) SELECT id FROM map;"""
     figures = {}
     for name, templates in ABLATION.items():
-        variant.write_text(without(model, templates))
+        variant.write_text(without(MODEL.read_text(), templates))
         rsmap("train", simulated, "--model", variant, "-o", trained)
         shutil.copy(database, copy)
-        sql(copy, undo + trained.read_text())
+        sql(copy, f"{undo} BEGIN; {trained.read_text()} COMMIT;")
         figures[f"ablation_{name}_f1"] = score(copy, floors)["door_f1"]
     return figures
 
@@ -160,7 +170,7 @@ def stata(folder: Path) -> dict[str, float]:
     """Floor 1 has a log, in a frame of its own, and floor 8 only a grid."""
     database = folder / "stata.db"
     write_stata_grid("floor8", folder / "floor8.png")
-    rsmap("map", folder / "floor8.png", "--resolution", "0.1", "--walls", "1", "-o", database)
+    rsmap("map", folder / "floor8.png", "--resolution", "0.1", "--walls", "-o", database)
     rsmap("map", data("scene/mit_stata/floor1_laser_scanmatch.log.gz"), "--name", "floor1", "-o", database)
     figures, hits, tags = {}, 0, 0
     for floor, shift_m in (("floor1", (-151.0, -55.6)), ("floor8", (0, 0))):
@@ -177,7 +187,7 @@ def semantic2d(folder: Path) -> dict[str, float]:
     resolution_m = 0.025  # Not stated; a three-seat sofa is then 2.4 m long.
     database = folder / "semantic2d.db"
     source = data("indoor/semantic2d-sample")
-    rsmap("map", source / "img.png", "--resolution", str(resolution_m), "--walls", "1", "-o", database)
+    rsmap("map", source / "img.png", "--resolution", str(resolution_m), "--walls", "-o", database)
     labels = np.array(Image.open(source / "label.png"))
     classes = {1: "furniture", 2: "door", 3: "door", 5: "wall", 6: "furniture", 7: "furniture", 8: "furniture", 9: "wall"}
     lengths: Counter[tuple[str | None, bool]] = Counter()
@@ -196,4 +206,5 @@ def run() -> dict[str, float]:
         folder = Path(name)
         # Failures were studied on other buildings than these.
         floors = map_floors(buildings[::3], folder / "kth.db")
-        return score(folder / "kth.db", floors) | stata(folder) | semantic2d(folder) | ablate(folder / "kth.db", floors)
+        figures = score(folder / "kth.db", floors) | stata(folder) | semantic2d(folder)
+        return figures | ablate(folder / "kth.db", floors, simulate(folder / "simulated.db"))

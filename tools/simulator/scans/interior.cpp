@@ -99,7 +99,7 @@ Interior make_interior(bool whole, Random& random) {
   for (const Cell& cell : building.cells) add_round_things(cell, style.clutter, interior.solids, random);
 
   const float entered = whole ? 1 : random.between(0.15F, 1.4F);
-  const float step_m = random.log_between(0.25F, 0.9F);
+  const float step_m = random.log_between(0.25F, 1.2F);
   for (const Cell& cell : building.cells) {
     if (cell.use == Use::hallway) {
       add_visit(cell, step_m, interior, random);
