@@ -6,6 +6,7 @@
 
 #include "export/formats/formats.hpp"
 #include "export/tables.hpp"
+#include "points/write.hpp"
 
 namespace rsmap {
 namespace sensors {
@@ -32,6 +33,10 @@ PendingExport::PendingExport(Database& database, std::int64_t map_id, const std:
         return route_geojson(scene, routes());
       case ExportFormat::spark_dsg:
         return spark_dsg_json(scene, routes());
+      case ExportFormat::pcd:
+      case ExportFormat::ply:
+        if (!where.empty()) throw WrongCall("a cloud is written whole, so no condition on places applies");
+        return (target.format == ExportFormat::pcd ? labelled_pcd : labelled_ply)(database, map_id);
       case ExportFormat::mask:
         break;
     }

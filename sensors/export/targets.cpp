@@ -26,7 +26,9 @@ const std::vector<KnownFormat> known_formats{{ExportFormat::html, "html", {".htm
                                              {ExportFormat::labels, "labels", {}},
                                              {ExportFormat::geojson, "geojson", {".geojson"}},
                                              {ExportFormat::spark_dsg, "spark-dsg", {".json"}},
-                                             {ExportFormat::mask, "mask", {".yaml", ".yml"}}};
+                                             {ExportFormat::mask, "mask", {".yaml", ".yml"}},
+                                             {ExportFormat::pcd, "pcd", {".pcd"}},
+                                             {ExportFormat::ply, "ply", {".ply"}}};
 
 std::string in_lower_case(std::string text) {
   for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));

@@ -7,7 +7,7 @@
 
 namespace rsmap::sensors {
 
-enum class ExportFormat { html, svg, png, labels, geojson, spark_dsg, mask };
+enum class ExportFormat { html, svg, png, labels, geojson, spark_dsg, mask, pcd, ply };
 
 struct ExportTarget {
   /// With no format's name, the path's extension says which.

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 #include <rsmap/error.hpp>
 #include <sstream>
 
 #include "logs/input_file.hpp"
+#include "logs/text_number.hpp"
 
 namespace rsmap::sensors {
 
@@ -65,11 +65,8 @@ std::vector<TextLine> read_text_lines(const std::filesystem::path& path) {
 }
 
 std::optional<double> finite_number(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-  if (error != std::errc() || end != word.end() || !std::isfinite(number)) return {};
-  return number;
+  const std::optional<double> number = number_in_word(word);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 }  // namespace rsmap::sensors
