@@ -4,7 +4,7 @@
 --   1. `segments` labels every line, circle and point, by its shape, its place and its neighbours' labels.
 --   2. `aligning` decides which wall segments are parts of one wall.
 --   3. `shut_doors` looks again at each likely door, now beside whole walls and the other doors of its place.
---   4. `hanging` keeps several sets of doors for each hallway, attaches them to walls, and takes the set that fits best.
+--   4. `hanging` keeps several sets of doors for each hallway, and takes the one that fits best in its walls.
 --
 -- `rsmap train` runs this file with the lines that begin "--train" switched on.
 
@@ -15,7 +15,7 @@ CREATE OR REPLACE VARIABLE scan_point.type IN segment_type;
 
 -- Working tables, which hold the latest run only.
 -- A line, circle or point, with the places in front of it and behind it, and the nearest open doorway.
--- `clutter` is the share of its map's primitives that stand free, with one place on all sides.
+-- `clutter` is the share of its map's primitives that stand free or came and went.
 DROP TABLE IF EXISTS walls_segment;
 CREATE TABLE walls_segment (
   id INTEGER PRIMARY KEY, place_id INTEGER, place_type, behind_id INTEGER, doorway_id INTEGER, doorway_m, doorway_turn,
@@ -65,7 +65,7 @@ CREATE OR REPLACE TEMPLATE line_shape AS
          max(coalesce(a.gap_m, 3), coalesce(b.gap_m, 3)) AS most_gap,
          max(coalesce(a.next_m, 0), coalesce(b.next_m, 0)) AS longest_next,
          coalesce(s.place_type, 'none') AS place, s.doorway_m / l.length_m AS doorway, s.doorway_turn, s.clutter,
-         CASE WHEN s.behind_id IS NULL THEN 'nothing' WHEN s.behind_id = s.place_id THEN 'same' ELSE 'other' END AS behind
+         iif(s.behind_id ISNULL, 'nothing', iif(s.behind_id = s.place_id, 'same', 'other')) AS behind
   FROM scan_line l JOIN walls_segment s ON s.id = l.id
   JOIN scan_line_end a ON a.line_id = l.id AND a.side = 1 JOIN scan_line_end b ON b.line_id = l.id AND b.side = 2;
 
@@ -134,7 +134,8 @@ CREATE OR REPLACE MODEL shut_doors AS (candidate_odds, candidate_walls, like_its
 ------------------------------------------------------------------------------------------------------------------------
 -- 4. Doors in walls
 
-CREATE OR REPLACE TEMPLATE door_odds WEIGHT 1 AS SELECT is_door * ln(door_p / (1 - door_p)) FROM walls_candidate WHERE shut;
+CREATE OR REPLACE TEMPLATE door_odds WEIGHT 1 AS
+  SELECT is_door * ln(door_p / (1 - door_p)) FROM walls_candidate WHERE shut;
 
 CREATE OR REPLACE STEP hang_doors AS BEGIN
   INSERT INTO walls_door (id, batch, shut, width_m, recess_m)
@@ -155,6 +156,7 @@ CREATE OR REPLACE TEMPLATE hallway_doors_alike AS
         FROM walls_door WHERE batch > 0 GROUP BY batch) h ON h.batch = d.batch;
 
 CREATE OR REPLACE MODEL hanging AS (door_odds) KEEP 4 BY batch THEN hang_doors THEN (door_in_wall, hallway_doors_alike);
+-- For the winning doors, each wall's probability.
 CREATE OR REPLACE MODEL attaching AS (door_in_wall);
 
 ------------------------------------------------------------------------------------------------------------------------
@@ -165,17 +167,17 @@ CREATE OR REPLACE MODEL attaching AS (door_in_wall);
 --simulate scans --count 200
 
 -- A new object's id is that of one of its primitives, shifted past the ids that are taken.
-DROP TABLE IF EXISTS temp.id_shift;
 CREATE TEMP TABLE id_shift AS
-  SELECT (SELECT coalesce(max(id), 0) FROM object) + 1 - min(id) AS shift FROM map_in_hand JOIN primitive USING (map_id);
+  SELECT (SELECT coalesce(max(id), 0) FROM object) + 1 - min(id) AS shift
+  FROM map_in_hand JOIN primitive USING (map_id);
 
 -- A doorway into a room that was only glimpsed connects nothing, but is a door all the same.
-DROP TABLE IF EXISTS temp.doorway;
 CREATE TEMP TABLE doorway AS
   SELECT o.id, c.id AS passage_id, c.map_id, place_id, o.x, o.y, yaw, c.width_m, 2 AS rank
   FROM map_in_hand JOIN connector c USING (map_id) JOIN object o ON o.id = object_id WHERE yaw NOT NULL
   UNION ALL
-  SELECT g.id + (SELECT shift FROM id_shift), g.id, g.map_id, coalesce(a.place_id, b.place_id), p.x, p.y, yaw, width_m, type_p
+  SELECT g.id + (SELECT shift FROM id_shift), g.id, g.map_id, coalesce(a.place_id, b.place_id),
+         p.x, p.y, yaw, width_m, type_p
   FROM map_in_hand JOIN inferred_passage g USING (map_id) JOIN primitive p ON p.id = g.id
   JOIN primitive a ON a.id = region1 JOIN primitive b ON b.id = region2
   WHERE g.type = 'door' AND (a.place_id ISNULL) <> (b.place_id ISNULL) AND width_m BETWEEN 0.6 AND 2.2
@@ -213,7 +215,6 @@ WHERE walls_segment.id = a AND distance < 2;
 INFER segments WHERE map_id IN (SELECT m.map_id FROM map_in_hand m);
 
 -- `object_id` is filled as the objects are found. A cell that is known has no beliefs.
-DROP TABLE IF EXISTS temp.piece;
 CREATE TEMP TABLE piece (id INTEGER PRIMARY KEY, type, door_p, object_id INTEGER, is_candidate AS (door_p > 0.1));
 INSERT INTO piece (id, type, door_p)
 SELECT l.id, type, coalesce(p, type = 'door')
@@ -222,7 +223,6 @@ LEFT JOIN belief_scan_line_type b ON b.id = l.id AND label = 'door'
 UNION ALL SELECT id, type, 0 FROM map_in_hand JOIN inferred_scan_circle USING (map_id)
 UNION ALL SELECT id, type, 0 FROM map_in_hand JOIN inferred_scan_point USING (map_id);
 
-DROP VIEW IF EXISTS temp.piece_link;
 CREATE TEMP VIEW piece_link AS
   SELECT k.*, a.type AS type1, b.type AS type2, min(a.door_p, b.door_p) AS door_p,
          a.is_candidate OR b.is_candidate AS has_candidate, a.object_id AS object1, b.object_id AS object2
@@ -257,7 +257,6 @@ FROM connected_components((SELECT graph(a, b) FROM inferred_walls_pair WHERE sam
 
 -- Inserting a type here makes objects of the pieces that have it and an object_id. Each lies along its longest lines,
 -- spans all of its pieces, and belongs to the place that has most of them.
-DROP TABLE IF EXISTS temp.new_objects;
 CREATE TEMP TABLE new_objects (type, least_m);
 CREATE TEMP TRIGGER make_objects AFTER INSERT ON new_objects BEGIN
   INSERT INTO object (id, map_id, type, place_id, x, y, yaw, width_m)
@@ -290,25 +289,25 @@ INSERT INTO new_objects VALUES ('wall', 0.5);
 -- A door's leaf that lies in an open doorway, or swings from its jamb, is that door.
 UPDATE piece SET object_id = d.id
 FROM walls_segment s CROSS JOIN scan_line l ON l.id = s.id CROSS JOIN doorway d ON d.id = doorway_id
-WHERE piece.id = s.id AND piece.type = 'door' AND length_m < min(d.width_m + 0.3, 1.5) AND (doorway_m < 0.5 OR doorway_turn > 0.35 AND 0.3 + d.width_m / 2 > sqrt(
-  min(pow(x1 - d.x, 2) + pow(y1 - d.y, 2), pow(x2 - d.x, 2) + pow(y2 - d.y, 2))));
+WHERE piece.id = s.id AND piece.type = 'door' AND length_m < min(d.width_m + 0.3, 1.5)
+  AND (doorway_m < 0.5 OR doorway_turn > 0.35 AND pow(0.3 + d.width_m / 2, 2) > min(
+         pow(x1 - d.x, 2) + pow(y1 - d.y, 2), pow(x2 - d.x, 2) + pow(y2 - d.y, 2)));
 
 -- The other lines that may be doors are grouped: a door's two faces, its two halves, and its leaf when it stood open.
-DROP TABLE IF EXISTS temp.door_line;
 CREATE TEMP TABLE door_line (id INTEGER PRIMARY KEY, door_id INTEGER);
 INSERT INTO door_line
 SELECT id, id + (SELECT shift FROM id_shift) FROM piece CROSS JOIN walls_segment USING (id)
 WHERE is_candidate AND place_id NOT NULL AND object_id ISNULL AND (doorway_m >= 0.5 OR type = 'door');
 UPDATE door_line SET door_id = component + (SELECT shift FROM id_shift) FROM connected_components((
   SELECT graph(a, b) FROM (
-  SELECT a, b FROM neighbours_within((SELECT points(id, x, y, 1e3 * map_id) FROM door_line CROSS JOIN piece USING (id)
-                                      CROSS JOIN primitive USING (id) WHERE door_p > 0.5), 0.45)
-  UNION ALL
-  SELECT id1, id2 FROM piece_link CROSS JOIN scan_line a ON a.id = id1 CROSS JOIN scan_line b ON b.id = id2
-  WHERE id1 IN (SELECT id FROM door_line) AND id2 IN (SELECT id FROM door_line)
-    AND CASE relation WHEN 'back' THEN -gap_m > 0.5 * max(a.length_m, b.length_m)
-                      WHEN 'along' THEN door_p > 0.5 AND gap_m < 0.15 AND abs(offset_m) < 0.04
-                      ELSE door_p > 0.5 AND max(a.seen_through, b.seen_through) > 0.1 END)))
+    SELECT a, b FROM neighbours_within((SELECT points(id, x, y, 1e3 * map_id) FROM door_line CROSS JOIN piece USING (id)
+                                        CROSS JOIN primitive USING (id) WHERE door_p > 0.5), 0.45)
+    UNION ALL
+    SELECT id1, id2 FROM piece_link CROSS JOIN scan_line a ON a.id = id1 CROSS JOIN scan_line b ON b.id = id2
+    WHERE id1 IN (SELECT id FROM door_line) AND id2 IN (SELECT id FROM door_line)
+      AND CASE relation WHEN 'back' THEN -gap_m > 0.5 * max(a.length_m, b.length_m)
+                        WHEN 'along' THEN door_p > 0.5 AND gap_m < 0.15 AND abs(offset_m) < 0.04
+                        ELSE door_p > 0.5 AND max(a.seen_through, b.seen_through) > 0.1 END)))
 WHERE id = node;
 
 -- Each group is described by its face that is most surely in a wall, on a hallway if it has the choice.
@@ -356,7 +355,8 @@ FROM (SELECT id, total(p) AS peers, total(p * width) / (total(p) + 0.5) AS like_
       GROUP BY id) n
 WHERE n.id = walls_candidate.id;
 UPDATE walls_candidate SET unusual_width = min(abs(ln(width_m) - usual) / spread, 4)
-FROM (SELECT map_id, sum(p * w) / sum(p) AS usual, sqrt(0.005 + sum(p * w * w) / sum(p) - pow(sum(p * w) / sum(p), 2)) AS spread
+FROM (SELECT map_id, sum(p * w) / sum(p) AS usual,
+             sqrt(0.005 + sum(p * w * w) / sum(p) - pow(sum(p * w) / sum(p), 2)) AS spread
       FROM (SELECT map_id, ln(width_m) AS w, pow(door_p, 2) * iif(width_m BETWEEN 0.55 AND 1.35, 1, 0.01) + 1e-9 AS p
             FROM walls_candidate)
       GROUP BY map_id) m
@@ -371,7 +371,8 @@ WHERE m.map_id = walls_candidate.map_id;
 UPDATE walls_candidate SET is_door = 1
 WHERE id IN (SELECT door_id FROM door_line CROSS JOIN scan_line USING (id) WHERE type = 'door');
 INFER shut_doors;
-UPDATE walls_candidate SET door_p = max(1e-6, min(p, 1 - 1e-6))
+-- No door is narrower than a person, or much wider than two leaves.
+UPDATE walls_candidate SET door_p = max(1e-6, min(p, 1 - 1e-6) * (width_m BETWEEN 0.4 AND 2.6))
 FROM belief_walls_candidate_is_door b WHERE b.id = walls_candidate.id AND label = 1;
 
 --train UPDATE walls_candidate SET is_door = t.door AND width_m > 0.45 FROM true_door t WHERE door_id = id;
@@ -384,7 +385,8 @@ INFER attaching WITH (beliefs = 'best');
 UPDATE piece SET type = 'door', door_p = c.door_p, object_id = c.id
 FROM door_line l CROSS JOIN walls_door d ON d.id = door_id CROSS JOIN walls_candidate c ON c.id = d.id
 WHERE piece.id = l.id;
-UPDATE piece SET type = (SELECT label FROM belief_scan_line_type WHERE id = piece.id AND label <> 'door' ORDER BY p DESC)
+UPDATE piece SET type = (
+  SELECT label FROM belief_scan_line_type WHERE id = piece.id AND label <> 'door' ORDER BY p DESC)
 WHERE type = 'door' AND object_id ISNULL AND id IN (SELECT id FROM door_line);
 UPDATE inferred_scan_line SET type = piece.type, type_p = coalesce(
   (SELECT iif(piece.type = 'door', c.door_p, 1 - c.door_p) FROM walls_candidate c WHERE c.id = door_id), type_p)
@@ -397,7 +399,8 @@ SELECT c.id, c.map_id, 'door', iif(b.type = 'room' AND a.type <> 'room', b.id, a
 FROM walls_door JOIN walls_candidate c USING (id) JOIN inferred_place a ON a.id = place_id
 LEFT JOIN inferred_place b ON b.id = behind_id WHERE c.shut;
 INSERT INTO connector (id, map_id, place1, place2, type, object_id, x, y, width_m)
-SELECT id - (SELECT shift FROM id_shift), map_id, min(place_id, behind_id), max(place_id, behind_id), 'door', id, x, y, c.width_m
+SELECT id - (SELECT shift FROM id_shift), map_id, min(place_id, behind_id), max(place_id, behind_id),
+       'door', id, x, y, c.width_m
 FROM inferred_walls_door d JOIN walls_candidate c USING (id)
 WHERE c.shut AND place_id <> behind_id AND wall_id <> 0 AND coalesce(c.recess_m, 0) > -0.02;
 INSERT INTO wall_door
@@ -418,7 +421,8 @@ INSERT INTO wall_place
 SELECT object_id, place_id FROM piece CROSS JOIN walls_segment USING (id)
 WHERE type = 'wall' AND object_id NOT NULL AND place_id NOT NULL
 UNION
-SELECT piece.object_id, r.place_id FROM piece CROSS JOIN scan_link ON id1 = piece.id CROSS JOIN primitive r ON r.id = id2
+SELECT piece.object_id, r.place_id
+FROM piece CROSS JOIN scan_link ON id1 = piece.id CROSS JOIN primitive r ON r.id = id2
 WHERE type = 'wall' AND piece.object_id NOT NULL AND relation = 'faces' AND r.place_id NOT NULL;
 
 -- The sides of a cupboard touch, and the legs of a chair or a person are close together.
@@ -437,3 +441,11 @@ INSERT INTO new_objects VALUES ('furniture', 0), ('person', 0);
 
 UPDATE primitive SET place_id = s.place_id, object_id = piece.object_id
 FROM piece CROSS JOIN walls_segment s ON s.id = piece.id WHERE primitive.id = piece.id;
+
+-- These would hide the user's tables of the same names.
+DROP VIEW temp.piece_link;
+DROP TABLE temp.new_objects;
+DROP TABLE temp.id_shift;
+DROP TABLE temp.doorway;
+DROP TABLE temp.piece;
+DROP TABLE temp.door_line;

@@ -52,9 +52,9 @@ class ShapeWriter {
       const LineContext& context = contexts[line];
       const cv::Point2d middle = (surface.right + surface.left) / 2;
       const cv::Point2d along = surface.along();
-      add(insert, "scan_line", middle, probe_.region_faced(surface), shapes_.lines[line].support, surface.echoes.line_error(),
-          surface.length_m(), std::atan2(along.y, along.x), surface.right.x, surface.right.y, surface.left.x,
-          surface.left.y, probe_.region_ahead(middle, -surface.facing),
+      add(insert, "scan_line", middle, probe_.region_faced(surface), shapes_.lines[line].support,
+          surface.echoes.line_error(), surface.length_m(), std::atan2(along.y, along.x), surface.right.x,
+          surface.right.y, surface.left.x, surface.left.y, probe_.region_ahead(middle, -surface.facing),
           probe_.run_m(middle, -surface.facing, false, 0.05, 1), probe_.run_m(middle, surface.facing, true, 0.15, 4),
           context.level_m, context.before_m, context.far_before_m, context.behind_m, context.far_behind_m,
           context.squareness);
@@ -72,7 +72,8 @@ class ShapeWriter {
         const double rise_m = probe_.rise_m(past, surface.facing);
         if (const std::optional<LineLink>& next = contexts[line].next[end]) {
           const Surface& other = shapes_.lines[next->line].surface;
-          insert.with(id, end + 1, rise_m, other.length_m(), next->gap_m, next->offset_m, -other.offset((surface.right + surface.left) / 2));
+          insert.with(id, end + 1, rise_m, other.length_m(), next->gap_m, next->offset_m,
+                      -other.offset((surface.right + surface.left) / 2));
         } else {
           insert.with(id, end + 1, rise_m, nullptr, nullptr, nullptr, nullptr);
         }

@@ -42,14 +42,14 @@ TEST_CASE_FIXTURE(Wing, "scans become walls, doors, furniture and people") {
   CHECK(rows("SELECT count(*) FROM object WHERE type = 'door'") == "4\n");
 
   // Both faces of the long wall are one object, which holds three doors and bounds four places.
-  CHECK(rows("SELECT round(abs(y), 1), round(width_m), count(*), (SELECT count(*) FROM wall_place WHERE object_id = id) "
-             "FROM wall_door JOIN object ON id = wall_id GROUP BY id ORDER BY y") == "0.0,13.0,1,1\n2.1,13.0,3,4\n");
+  CHECK(
+      rows("SELECT round(abs(y), 1), round(width_m), count(*), (SELECT count(*) FROM wall_place WHERE object_id = id) "
+           "FROM wall_door JOIN object ON id = wall_id GROUP BY id ORDER BY y") == "0.0,13.0,1,1\n2.1,13.0,3,4\n");
   CHECK(rows("SELECT count(*) FROM object WHERE type = 'wall' AND abs(x - 4.4) < 0.2 AND abs(width_m - 4) < 0.2") ==
         "1\n");
 
   CHECK(rows("SELECT o.type, round(o.x), round(o.y), round(p.y) > 2 FROM object o JOIN place p ON p.id = place_id "
-             "WHERE o.type IN ('furniture', 'person') ORDER BY 1") ==
-        "furniture,7.0,6.0,1\nperson,5.0,1.0,0\n");
+             "WHERE o.type IN ('furniture', 'person') ORDER BY 1") == "furniture,7.0,6.0,1\nperson,5.0,1.0,0\n");
   CHECK(rows("SELECT count(*) FROM inferred_scan_line l JOIN primitive p USING (id) LEFT JOIN object o ON o.id = "
              "object_id "
              "WHERE length_m > 0.6 AND o.type IS NOT l.type") == "0\n");

@@ -137,7 +137,8 @@ def simulate(database: Path) -> Path:
 def ablate(database: Path, floors: list[Floor], simulated: Path) -> dict[str, float]:
     """Trains each variant on the simulated maps, and runs it in place of the shipped model."""
     variant, trained, copy = (database.with_name(name) for name in ("variant.sql", "trained.sql", "copy.db"))
-    undo = """PRAGMA foreign_keys = ON; DELETE FROM wall_door; DELETE FROM connector WHERE id IN (SELECT id FROM scan_line);
+    undo = """PRAGMA foreign_keys = ON; DELETE FROM wall_door;
+              DELETE FROM connector WHERE id IN (SELECT id FROM scan_line);
               DELETE FROM object WHERE id NOT IN (SELECT object_id FROM connector WHERE object_id NOT NULL);
               REPLACE INTO map_in_hand (map_id) SELECT id FROM map;"""
     figures = {}
@@ -163,7 +164,9 @@ def write_stata_grid(floor: str, image: Path) -> None:
     start = content.index(b"GRIDMAP   ") + 10
     width, height = np.frombuffer(content, "<i4", 2, start)
     occupied = np.frombuffer(content, "<f4", width * height, start + 12).reshape(width, height).T[::-1]
-    cv2.imwrite(str(image), np.select([occupied > 0.65, (occupied >= 0) & (occupied < 0.196)], [0, 254], 205).astype("u1"))
+    cv2.imwrite(
+        str(image), np.select([occupied > 0.65, (occupied >= 0) & (occupied < 0.196)], [0, 254], 205).astype("u1")
+    )
 
 
 def stata(folder: Path) -> dict[str, float]:
@@ -189,7 +192,16 @@ def semantic2d(folder: Path) -> dict[str, float]:
     source = data("indoor/semantic2d-sample")
     rsmap("map", source / "img.png", "--resolution", str(resolution_m), "--walls", "-o", database)
     labels = np.array(Image.open(source / "label.png"))
-    classes = {1: "furniture", 2: "door", 3: "door", 5: "wall", 6: "furniture", 7: "furniture", 8: "furniture", 9: "wall"}
+    classes = {
+        1: "furniture",
+        2: "door",
+        3: "door",
+        5: "wall",
+        6: "furniture",
+        7: "furniture",
+        8: "furniture",
+        9: "wall",
+    }
     lengths: Counter[tuple[str | None, bool]] = Counter()
     for line in sql(database, "SELECT type, length_m, x, y FROM inferred_scan_line JOIN primitive USING (id)")[0]:
         truth = classes.get(labels[len(labels) - 1 - int(line["y"] / resolution_m), int(line["x"] / resolution_m)])
