@@ -145,11 +145,6 @@ class Builder {
         // A long room has a door in each stretch of its wall.
         const int doors = random_.chance(0.45F) ? std::max(1, cvFloor(wall.box.width / random_.between(3.5F, 7))) : 1;
         const float stretch = wall.box.width / doors;
-        // A lounge lies open to the hallway that passes it.
-        if (hallway_count == 1 && wall.box.width > 3.5F && wall.box.width < 10 && random_.chance(0.03F)) {
-          open_up(wall, wall.box);
-          continue;
-        }
         for (int i = 0; i < doors; ++i) add_door(wall, wall.box.x + i * stretch, stretch);
       }
     }
