@@ -20,9 +20,10 @@ class TriggersOff {
   int were_on_ = 1;
 };
 
-/// Sets each cell that is unknown, or that `is_wrong`, to value_of(column, variable).
-template <class IsWrong, class ValueOf>
-void set_cells(const Connection& connection, const Cells& cells, const IsWrong& is_wrong, const ValueOf& value_of) {
+/// Sets each cell that is unknown, or that the world disagrees with, to value_of(column, variable).
+template <class ValueOf>
+void set_cells(const Connection& connection, const Cells& cells, const World& world, const ValueOf& value_of) {
+  const auto is_wrong = [&](int variable) { return world.labels[variable] != cells.evidence()[variable]; };
   const TriggersOff quiet(connection);
   for (const CellColumn& column : cells.columns()) {
     const Table& table = column.plan->table;
@@ -44,16 +45,16 @@ void set_cells(const Connection& connection, const Cells& cells, const IsWrong& 
 void assume(const Connection& connection, const Solved& stage, size_t world) {
   const Cells& cells = stage.unrolled->cells;
   const std::vector<int>& labels = stage.solution.worlds[world].labels;
-  const auto is_wrong = [&](int variable) { return labels[variable] != cells.evidence()[variable]; };
-  set_cells(connection, cells, is_wrong, [&](const CellColumn& column, int variable) {
+  set_cells(connection, cells, stage.solution.worlds[world], [&](const CellColumn& column, int variable) {
     if (column.plan->is_real()) return Datum::of(stage.reals.worlds[world][variable]);
     return cells.labels(variable).stored[labels[variable]];
   });
 }
 
-void retract(const Connection& connection, const Solved& stage) {
-  const auto none = [](int /*variable*/) { return false; };
-  set_cells(connection, stage.unrolled->cells, none, [](const CellColumn& column, int variable) {
+void retract(const Connection& connection, const Solved& stage, size_t world) {
+  const Cells& cells = stage.unrolled->cells;
+  set_cells(connection, cells, stage.solution.worlds[world], [&](const CellColumn& column, int variable) {
+    if (!cells.is_unknown(column, variable)) return cells.labels(variable).stored[cells.evidence()[variable]];
     const auto hidden = column.hidden.find(variable);
     return hidden == column.hidden.end() ? Datum{} : Datum::of(hidden->second);
   });

@@ -34,18 +34,27 @@ Names split_by(const Connection& connection, const std::vector<ModelPlan>& stage
 void Beam::for_each_possible(const std::function<void(size_t, const ModelPlan&)>& visit) const {
   std::exception_ptr first_contradiction;
   bool any = false;
+  // Once a transaction has changed the schema, each rollback makes SQLite parse all of it again.
+  const bool deletes = std::all_of(stages_.begin(), stages_.end(),
+                                   [&](const ModelPlan& stage) { return can_be_deleted(connection_, stage.inserts); });
   for (size_t index = 0; index < hypotheses.size(); ++index) {
-    const Savepoint trial(connection_);
+    std::optional<Savepoint> trial;
+    if (!deletes) trial.emplace(connection_);
     const std::vector<Hypothesis::Choice>& choices = hypotheses[index].choices;
+    std::vector<InsertedRows> inserted;
     for (size_t stage = 0; stage < choices.size(); ++stage) {
       assume(connection_, *choices[stage].stage, choices[stage].world);
-      try_steps(connection_, stages_[stage + 1].inserts);
+      inserted.push_back(try_steps(connection_, stages_[stage + 1].inserts));
     }
     try {
       visit(index, stages_[choices.size()]);
       any = true;
     } catch (const ContradictionError&) {
       if (!first_contradiction) first_contradiction = std::current_exception();
+    }
+    for (size_t stage = choices.size(); deletes && stage-- > 0;) {
+      delete_rows(connection_, stages_[stage + 1].inserts, inserted[stage]);
+      retract(connection_, *choices[stage].stage, choices[stage].world);
     }
   }
   if (!any) std::rethrow_exception(first_contradiction);

@@ -86,7 +86,8 @@ class Search {
       run_steps(connection_, stages_[0].name, stages_[depth + 1].inserts);
     }
     inference_.write(last, std::nullopt, written);
-    for (auto choice = choices.rbegin(); choice != choices.rend(); ++choice) retract(connection_, *choice->stage);
+    for (auto choice = choices.rbegin(); choice != choices.rend(); ++choice)
+      retract(connection_, *choice->stage, choice->world);
   }
 
   Inference& inference_;
@@ -100,8 +101,10 @@ class Search {
 void infer_in_stages(Inference& inference, Node& statement, const Outline& outline) {
   if (const Node* count = statement.find(Kind::number))
     fail_at(count->text, "a model with stages gives marginals or MAP; its KEEP says how many worlds it tries");
-  for_each_part(inference.context.catalog, statement, outline.by,
-                [&](const std::vector<ModelPlan>& stages) { Search(inference, stages, outline).run(); });
+  for_each_part(inference.context.catalog, statement, outline.by, [&](const std::vector<ModelPlan>& stages) {
+    Search(inference, stages, outline).run();
+    inference.has_cleared_orphans = true;
+  });
 }
 
 }  // namespace rsmap

@@ -127,17 +127,38 @@ void refuse_cascade(const Connection& connection, const Table& table, const std:
 
 }  // namespace
 
-void try_steps(const Connection& connection, const std::vector<InsertPlan>& inserts) {
-  for (const InsertPlan& insert : inserts) naming_step(insert, [&] { connection.execute(insert.sql); });
-}
-
-void run_steps(const Connection& connection, const std::string& model, const std::vector<InsertPlan>& inserts) {
-  std::vector<std::vector<std::vector<Value>>> inserted;
+InsertedRows try_steps(const Connection& connection, const std::vector<InsertPlan>& inserts) {
+  InsertedRows inserted;
   for (const InsertPlan& insert : inserts) {
     naming_step(insert, [&] {
       inserted.push_back(connection.prepare(insert.sql + " RETURNING " + quote_names(key_of(insert.table))).rows());
     });
   }
+  return inserted;
+}
+
+bool can_be_deleted(const Connection& connection, const std::vector<InsertPlan>& inserts) {
+  return std::all_of(inserts.begin(), inserts.end(), [&](const InsertPlan& insert) {
+    return connection
+        .texts(
+            "SELECT name FROM (SELECT * FROM sqlite_schema UNION ALL SELECT * FROM sqlite_temp_schema) "
+            "WHERE tbl_name = ? COLLATE NOCASE AND (type = 'trigger' OR sql LIKE '%AUTOINCREMENT%' "
+            "OR sql LIKE '%ON CONFLICT%' OR rootpage = 0)",
+            {insert.table.name})
+        .empty();
+  });
+}
+
+void delete_rows(const Connection& connection, const std::vector<InsertPlan>& inserts, const InsertedRows& rows) {
+  for (size_t i = rows.size(); i-- > 0;) {
+    const Table& table = inserts[i].table;
+    Query remove = connection.prepare(fmt::format("DELETE FROM {} WHERE {}", table.qualified_name(), has_key(table)));
+    for (auto key = rows[i].rbegin(); key != rows[i].rend(); ++key) remove.with(*key).run();
+  }
+}
+
+void run_steps(const Connection& connection, const std::string& model, const std::vector<InsertPlan>& inserts) {
+  const InsertedRows inserted = try_steps(connection, inserts);
   // Read back at the end, once triggers have had their say.
   Query record = connection.prepare("REPLACE INTO rs_step_row VALUES (?, ?, ?, ?)");
   for (size_t i = 0; i < inserts.size(); ++i) {

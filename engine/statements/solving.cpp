@@ -3,6 +3,7 @@
 #include "solve/blame.hpp"
 #include "solve/component_solver.hpp"
 #include "spn/settings.hpp"
+#include "sql/quote.hpp"
 #include "support/parallel.hpp"
 #include "write/results.hpp"
 #include "write/weights.hpp"
@@ -76,8 +77,13 @@ void Inference::write(const Solved& solved, std::optional<size_t> world, const s
     summary.variables += unrolled.cells.unknown_count(column);
   }
   summary.cliques += static_cast<std::int64_t>(unrolled.network.clique_count());
-  write_results(context.catalog, columns,
-                {unrolled.cells, solved.solution, solved.reals, world, writes_beliefs_, writes_worlds_});
+  Answer answer{unrolled.cells, solved.solution, solved.reals, world, writes_beliefs_, writes_worlds_};
+  for (const VariablePlan& plan : unrolled.model.variables) {
+    if (!has_cleared_orphans) break;
+    answer.among[plan.table.name] =
+        fmt::format("({0}) IN (SELECT {0} {1})", quote_names(plan.table.key_names()), plan.rows_in_scope());
+  }
+  write_results(context.catalog, columns, answer);
   summary.write_s += watch_.lap_s();
 }
 

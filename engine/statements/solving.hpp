@@ -56,6 +56,8 @@ class Inference {
   const std::optional<std::int64_t> warm;
   SolveOptions solving;
   Summary summary;
+  /// Whether the results of rows that are gone have been deleted, which takes a scan of each result table.
+  bool has_cleared_orphans = false;
 
  private:
   bool writes_beliefs_;

@@ -6,7 +6,7 @@
 #include <rsmap/error.hpp>
 
 #include "voronoi/blobs.hpp"
-#include "voronoi/tiles.hpp"
+#include "voronoi/clearance.hpp"
 
 namespace rsmap::sensors {
 namespace {
@@ -48,21 +48,6 @@ void remove_cracks(cv::Mat1b& space) {
   const Blobs pieces(morph(space, cv::MORPH_OPEN, 2), true, false);
   space = 0;
   pieces.paint(space, [](const Blobs::Blob& blob) { return 255 * (blob.area * cell_m * cell_m >= smallest_floor_m2); });
-}
-
-/// In tiles also because OpenCV's squares are float32, which is inexact past 4,096 columns.
-cv::Mat1w clearance_of(const cv::Mat1b& space) {
-  constexpr int greatest = 256;
-  cv::Mat1w clearance(space.size());
-  map_tiles(space.size(), 2400, greatest, [&](const Tile& tile) {
-    cv::Mat1f distance;
-    cv::distanceTransform(space(tile.padded), distance, cv::DIST_L2, cv::DIST_MASK_PRECISE);
-    const cv::Mat1f own = distance(tile.own - tile.padded.tl());
-    cv::threshold(own, own, greatest, 0, cv::THRESH_TRUNC);
-    own.convertTo(clearance(tile.own), CV_16U, FloorPlan::clearance_steps);
-    return true;
-  });
-  return clearance;
 }
 
 /// Fills the masks that come straight from the grid, and `occupied`. Returns the floor.
@@ -119,7 +104,7 @@ FloorPlan make_floor_plan(const OccupancyGrid& grid) {
   if (cv::countNonZero(plan.space) == 0) {
     throw Error("the map has no free space large enough to stand in: is its resolution right?");
   }
-  tbb::parallel_invoke([&] { plan.clearance = clearance_of(plan.space); },
+  tbb::parallel_invoke([&] { plan.clearance = clearance_of(plan.space, FloorPlan::clearance_steps); },
                        [&] {
                          cv::distanceTransform(floor, plan.elbow_room, cv::DIST_L1, 3, CV_8U);
                          plan.obstacle_dm = cv::Mat1b::zeros(floor.size());
