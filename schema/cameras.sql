@@ -18,7 +18,7 @@ CREATE TABLE IF NOT EXISTS camera_frame (
   id INTEGER PRIMARY KEY,
   map_id INTEGER NOT NULL REFERENCES map ON DELETE CASCADE,
   lens_id INTEGER REFERENCES camera_lens ON DELETE CASCADE,   -- NULL without a calibration
-  name TEXT NOT NULL,                 -- the image's file name, or its topic and number
+  name TEXT NOT NULL,                 -- the image's file name, or its number on a bag's topic
   time_ns INTEGER,
   x REAL,                             -- the camera's pose in the map; NULL if unknown
   y REAL,
@@ -79,6 +79,17 @@ CREATE TABLE IF NOT EXISTS object_spot (
 CREATE INDEX IF NOT EXISTS object_spot_by_map ON object_spot (map_id);
 CREATE INDEX IF NOT EXISTS object_spot_by_detection ON object_spot (detection_id);
 CREATE INDEX IF NOT EXISTS object_spot_by_region ON object_spot (region_id);
+
+-- What objects.sql knows of an object that it made from spots.
+CREATE TABLE IF NOT EXISTS spotted_object (
+  object_id INTEGER PRIMARY KEY REFERENCES object ON DELETE CASCADE,
+  map_id INTEGER NOT NULL REFERENCES map ON DELETE CASCADE,
+  z REAL,
+  height_m REAL,
+  frames INTEGER NOT NULL,            -- those that it was detected in; 0 if it comes from a list
+  p REAL NOT NULL                     -- that it is there, and of its type
+);
+CREATE INDEX IF NOT EXISTS spotted_object_by_map ON spotted_object (map_id);
 
 -- How a primitive looks, over the frames that see it. The BLOBs are vectors of float32.
 CREATE TABLE IF NOT EXISTS appearance (

@@ -64,6 +64,12 @@ cv::Mat decode_image(const ImageSource& source, int flags, const std::string& na
   return image;
 }
 
+Blob encode_image(const cv::Mat& image) {
+  Blob contents;
+  cv::imencode(image.depth() == CV_32F ? ".tiff" : ".png", image, contents);
+  return contents;
+}
+
 cv::Mat3b CameraFrame::read_colours() const {
   const cv::Mat colours = decode_image(image, cv::IMREAD_COLOR, name);
   check_size(*this, colours, "image");

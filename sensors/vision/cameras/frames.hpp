@@ -34,6 +34,9 @@ struct CameraFrame {
 /// `flags` are those of cv::imread. `name` is for the error, should contents be damaged.
 cv::Mat decode_image(const ImageSource& source, int flags, const std::string& name);
 
+/// Without loss: as PNG, or as TIFF if it holds floats.
+Blob encode_image(const cv::Mat& image);
+
 /// Sets their ids.
 void store_frames(Database& database, std::int64_t map_id, std::vector<CameraFrame>& frames);
 

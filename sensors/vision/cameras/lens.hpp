@@ -15,6 +15,11 @@ struct Lens {
 
   bool operator==(const Lens&) const = default;
   [[nodiscard]] cv::Matx33d matrix() const { return {fx, 0, cx, 0, fy, cy, 0, 0, 1}; }
+
+  /// Where points in the camera's axes appear. Those that lie outside the image get NaN.
+  [[nodiscard]] std::vector<cv::Point2f> project(const std::vector<cv::Point3f>& points) const;
+  /// For each pixel, the x and y of its ray where z is 1.
+  [[nodiscard]] std::vector<cv::Point2f> rays(const std::vector<cv::Point2f>& pixels) const;
 };
 
 }  // namespace rsmap::sensors

@@ -28,6 +28,10 @@ class VisionNetwork {
   cv::Size input_size_;
 };
 
+/// For cv::transform: turns blue, green and red bytes into what a network takes. `kind` is the value of `option`:
+/// unit, signed, imagenet or bytes for red, green and blue, and bgr or caffe for the other order.
+cv::Matx34f network_pixels(const std::string& kind, std::string_view option);
+
 /// The files in a folder that end so, in order.
 std::vector<std::filesystem::path> files_ending(const std::filesystem::path& folder,
                                                 const std::vector<std::string_view>& extensions);

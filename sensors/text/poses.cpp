@@ -1,0 +1,92 @@
+#include "text/poses.hpp"
+
+#include <fmt/core.h>
+
+#include <opencv2/core/quaternion.hpp>
+#include <rsmap/error.hpp>
+
+namespace rsmap::sensors {
+namespace {
+
+cv::Affine3d quaternion_pose(const double* numbers, const TextLine& line) {
+  const cv::Quatd rotation(numbers[6], numbers[3], numbers[4], numbers[5]);
+  if (std::abs(rotation.norm() - 1) > 0.02) throw Error(line.place + ": qx qy qz qw must have a length of 1");
+  return {rotation.toRotMat3x3(), cv::Vec3d(numbers)};
+}
+
+/// Files round their rotations, so this takes the nearest true one.
+cv::Affine3d matrix_pose(const std::vector<double>& numbers, const TextLine& line) {
+  const cv::Matx34d rows(numbers.data());
+  const cv::Matx33d given = rows.get_minor<3, 3>(0, 0);
+  const bool ends_well = numbers.size() == 12 || cv::Vec4d(&numbers[12]) == cv::Vec4d(0, 0, 0, 1);
+  if (!ends_well || cv::norm(given * given.t() - cv::Matx33d::eye()) > 0.05 || cv::determinant(given) < 0) {
+    throw Error(line.place + ": the matrix is not a rotation with a translation in its last column");
+  }
+  cv::Matx31d sizes;
+  cv::Matx33d left;
+  cv::Matx33d right;
+  cv::SVD::compute(given, sizes, left, right);
+  return {left * right, cv::Vec3d(rows.col(3).val)};
+}
+
+}  // namespace
+
+cv::Affine3d looking_ahead() { return cv::Matx33d(0, 0, 1, -1, 0, 0, 0, -1, 0); }
+
+cv::Affine3d planar_pose(double x, double y, double yaw, double z) {
+  return {cv::Vec3d(0, 0, yaw), cv::Vec3d(x, y, z)};
+}
+
+ListedPose parse_pose(const TextLine& line) {
+  using enum ListedPose::Form;
+  std::vector<double> numbers = line.numbers();
+  std::optional<std::int64_t> time_ns;
+  if (numbers.size() == 4 || numbers.size() == 8) {
+    time_ns = nanoseconds_of(numbers[0]);
+    numbers.erase(numbers.begin());
+  }
+  if (numbers.size() == 3) return {planar_pose(numbers[0], numbers[1], numbers[2]), planar, time_ns};
+  if (numbers.size() == 7) return {quaternion_pose(numbers.data(), line), quaternion, time_ns};
+  if (numbers.size() == 12) return {matrix_pose(numbers, line), three_rows};
+  if (numbers.size() == 16) return {matrix_pose(numbers, line), four_rows};
+  throw Error(
+      fmt::format("{}: a pose is [time] x y yaw, [time] x y z qx qy qz qw, or the 12 or 16 numbers of a matrix, "
+                  "not {} numbers",
+                  line.place, numbers.size()));
+}
+
+std::vector<ListedPose> read_poses(const std::filesystem::path& path) {
+  std::vector<TextLine> lines = read_text_lines(path);
+  if (lines.size() == 4 && lines[3].words().size() == 4) {
+    if (lines[0].text.find("inf") != std::string::npos || lines[0].text.find("nan") != std::string::npos) return {};
+    if (lines[3].numbers() == std::vector<double>{0, 0, 0, 1}) {
+      lines = {
+          {fmt::format("{} {} {} {}", lines[0].text, lines[1].text, lines[2].text, lines[3].text), lines[0].place}};
+    }
+  }
+  std::vector<ListedPose> poses;
+  for (const TextLine& line : lines) {
+    poses.push_back(parse_pose(line));
+    if (poses.back().form != poses[0].form || poses.back().time_ns.has_value() != poses[0].time_ns.has_value()) {
+      throw Error(line.place + ": this pose has more or fewer numbers than the first");
+    }
+  }
+  return poses;
+}
+
+cv::Affine3d parse_mount(const TextLine& line) {
+  const std::vector<double> n = line.numbers();
+  if (n.size() == 7) return quaternion_pose(n.data(), line);
+  if (n.size() != 6) throw Error(line.place + ": expected x y z roll pitch yaw, or x y z qx qy qz qw");
+  return planar_pose(n[0], n[1], n[5], n[2]) * cv::Affine3d(cv::Vec3d(0, n[4], 0)) *
+         cv::Affine3d(cv::Vec3d(n[3], 0, 0)) * looking_ahead();
+}
+
+std::int64_t nanoseconds_of(double time) {
+  // A double keeps the microseconds of today's dates, and no more.
+  const double microseconds = std::abs(time) > 1e15 ? time / 1e3 : time * 1e6;
+  if (std::abs(microseconds) > 9e15) throw Error(fmt::format("{} is no time in seconds or nanoseconds", time));
+  return std::llround(microseconds) * 1000;
+}
+
+}  // namespace rsmap::sensors
