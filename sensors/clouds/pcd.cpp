@@ -9,7 +9,7 @@
 #include "points/files/records.hpp"
 #include "points/files/text.hpp"
 
-// PCL trusts a file: it reserves what the header claims, and reads that much from memory. So sizes are checked first.
+// PCL reserves what a header claims, and its reader for memory is not told where that ends. So sizes are checked first.
 namespace rsmap::sensors {
 namespace {
 

@@ -116,6 +116,7 @@ TEST_CASE_FIXTURE(CloudFiles, "what cannot be a cloud is refused with the cause"
   CHECK(contains(refusal(write("huge.pcd", huge + raw(1.F, 2.F, 3.F))), "truncated"));
   CHECK(contains(refusal(write("flat.pcd", "FIELDS x y\nPOINTS 1\nDATA ascii\n1 2\n")), "need x, y and z"));
   CHECK(contains(refusal(write("word.pcd", "FIELDS x y z\nPOINTS 1\nDATA ascii\n1 two 3\n")), "'two' is not a number"));
+  CHECK(contains(refusal(write("first.xyz", "x,y,z\nn/a,2,3\n4,5,6\n")), "line 2: 'n/a' is not a number"));
   CHECK(contains(refusal(write("comma.xyz", "1,5 2,5 3,5\n")), "decimal point"));
   CHECK(contains(refusal(write("stray.xyz", "0 0 0\n584123 4477456 300\n")), "the limit is 100000 m"));
   CHECK(contains(refusal(write("void.xyz", "nan nan nan\n")), "no points"));
@@ -139,6 +140,11 @@ TEST_CASE_FIXTURE(CloudFiles, "a KITTI scan takes the labels beside it, or those
   load(scan, ", point_labels = '" + write("words.txt", "oak\nelm\n3\n") + "'");
   CHECK(labels() == "oak elm 3");
   CHECK(contains(refusal(scan, ", point_labels = '" + write("few.label", raw(10, 40)) + "'"), "3 points, but"));
+}
+
+TEST_CASE_FIXTURE(CloudFiles, "labels in text may be several words, or missing") {
+  load(write("words.xyz", "x,y,z,class\n0,0,0,lamp post\n20,0,0,\n40,0,0,\"oak, old\"\n"));
+  CHECK(labels() == "lamp post oak, old");
 }
 
 TEST_CASE_FIXTURE(CloudFiles, "an exported cloud reads back with its places, colours and labels") {

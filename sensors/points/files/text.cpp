@@ -111,7 +111,11 @@ void read_rows(WordLines& lines, CloudBuilder& builder) {
   std::vector<double> row(roles.size());
   while (lines.next()) {
     if (lines.is_comment()) continue;
-    const auto& words = lines.words();
+    std::span<const std::string_view> words = lines.words();
+    // A label at the end may be several words.
+    const bool has_long_label =
+        words.size() > row.size() && roles.back() == CloudBuilder::label && !number_in_word(words[row.size() - 1]);
+    if (has_long_label) words = words.first(row.size());
     // A spreadsheet ends the line at a comma where the last cell is empty.
     const bool lacks_label = words.size() + 1 == row.size() && roles.back() == CloudBuilder::label &&
                              words.back().end() != lines.rest().begin() && is_mark(*words.back().end());
@@ -122,7 +126,8 @@ void read_rows(WordLines& lines, CloudBuilder& builder) {
     row.back() = NAN;
     for (size_t column = 0; column < words.size(); ++column) {
       if (roles[column] == CloudBuilder::unused) continue;
-      const std::string_view word = words[column];
+      const std::string_view word =
+          has_long_label && column + 1 == row.size() ? lines.from_word(column) : words[column];
       if (const std::optional<double> number = number_in_word(word)) {
         row[column] = roles[column] == CloudBuilder::packed_colour ? colour_bits(word, *number) : *number;
       } else if (roles[column] == CloudBuilder::label) {
@@ -142,7 +147,8 @@ void read_xyz(std::string_view text, Names columns, CloudBuilder& builder) {
   Names named;
   const auto is_point = [&] {
     const auto is_number = [](std::string_view word) { return number_in_word(word).has_value(); };
-    return !lines.is_comment() && std::ranges::count_if(lines.words(), is_number) >= 3;
+    // Two numbers are enough, so that a first point with a bad value is refused, not passed over.
+    return !lines.is_comment() && lines.words().size() >= 3 && std::ranges::count_if(lines.words(), is_number) >= 2;
   };
   // Above the points may be comments, their count, and the columns' names.
   for (; lines.next() && !is_point(); before = lines) {
@@ -154,10 +160,17 @@ void read_xyz(std::string_view text, Names columns, CloudBuilder& builder) {
     if (!names.empty()) named = std::move(names);
   }
   if (lines.words().empty()) return;
-  if (std::ranges::count(lines.from_word(0), ',') % std::max<size_t>(lines.words().size() - 1, 1) != 0) {
+  // Commas that part the values stand after both of the first two.
+  const auto ends_in_comma = [&](size_t word) {
+    return lines.from_word(word).substr(lines.words()[word].size()).starts_with(',');
+  };
+  if (ends_in_comma(0) != ends_in_comma(1)) {
     lines.refuse("numbers must have a decimal point, not a comma");
   }
-  if (columns.empty()) columns = named.size() >= lines.words().size() ? named : usual_columns(lines);
+  if (columns.empty()) {
+    const bool ends_in_label = !named.empty() && CloudBuilder::role_of(named.back()) == CloudBuilder::label;
+    columns = ends_in_label || named.size() >= lines.words().size() ? named : usual_columns(lines);
+  }
   if (columns == named && named.size() > lines.words().size() + 1) columns.resize(lines.words().size());
   builder.set_columns(columns);
   read_rows(before, builder);

@@ -47,19 +47,26 @@ float radius_of(const Points3f& points, std::span<const int> members, const Clou
 
 void average_voxels(CloudSegment& segment, std::span<const int> members, const VoxelCloud& voxels,
                     const std::vector<ColumnView>& views) {
-  const float share = 1 / static_cast<float>(members.size());
-  for (const int voxel : members) {
-    for (const auto scale : VoxelCloud::scales) {
+  // Summed in doubles, what is the same everywhere stays so. Learning would scale up any rounding error.
+  const auto count = static_cast<double>(members.size());
+  const auto mean = [&](auto value) {
+    double sum = 0;
+    for (const int voxel : members) sum += value(voxel);
+    return static_cast<float>(sum / count);
+  };
+  for (const auto scale : VoxelCloud::scales) {
+    cv::Vec<double, 5> sum;
+    for (const int voxel : members) {
       const PointSpread& near = voxels.spread(voxel, scale);
-      segment.surroundings[scale] +=
-          share * cv::Vec<float, 5>(near.linear(), near.planar(), near.scattered(), near.normal.z, near.axis.z);
+      sum += cv::Vec<double, 5>(near.linear(), near.planar(), near.scattered(), near.normal.z, near.axis.z);
     }
-    for (const auto field : {&ColumnView::top_m, &ColumnView::bottom_m, &ColumnView::fill, &ColumnView::run_m,
-                             &ColumnView::ground_seen, &ColumnView::crowding}) {
-      segment.column.*field += share * views[voxel].*field;
-    }
-    segment.neighbours += share * static_cast<float>(voxels.neighbours(voxel).size() - 1);
+    segment.surroundings[scale] = sum / count;
   }
+  for (const auto field : {&ColumnView::top_m, &ColumnView::bottom_m, &ColumnView::fill, &ColumnView::run_m,
+                           &ColumnView::ground_seen, &ColumnView::crowding}) {
+    segment.column.*field = mean([&](int voxel) { return views[voxel].*field; });
+  }
+  segment.neighbours = mean([&](int voxel) { return static_cast<double>(voxels.neighbours(voxel).size() - 1); });
 }
 
 void find_clusters(SegmentedCloud& cloud, const VoxelCloud& voxels, const Terrain& terrain,
