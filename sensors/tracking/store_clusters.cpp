@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "store/feature_table.hpp"
 #include "store/store.hpp"
 #include "tracking/clusters.hpp"
 
