@@ -95,9 +95,12 @@ CREATE OR REPLACE TEMPLATE track_match AS
   JOIN tracking_end a ON (a.piece, a.way) = (l.earlier, 1) JOIN sighting sa ON sa.id = a.sighting_id
   JOIN tracking_end b ON (b.piece, b.way) = (l.later, -1) JOIN sighting sb ON sb.id = b.sighting_id;
 
+-- In the last round a doubtful link is better than a broken track.
+CREATE OR REPLACE TEMPLATE track_persists WEIGHT 2 AS SELECT same * (round = 6) FROM tracking_link;
+
 -- Single sightings, and pieces with velocities, need different weights.
 CREATE OR REPLACE MODEL track_steps AS (track_match, track_goes_on, track_comes_from);
-CREATE OR REPLACE MODEL track_gaps AS (track_match, track_goes_on, track_comes_from);
+CREATE OR REPLACE MODEL track_gaps AS (track_match, track_persists, track_goes_on, track_comes_from);
 
 -- Where a piece should be in a frame, going by its sightings in the frames around, which weigh `support` together.
 DROP TABLE IF EXISTS tracking_seat;
@@ -327,7 +330,7 @@ CREATE TEMP TRIGGER tracking_move AFTER INSERT ON tracking_seated BEGIN
   INSERT INTO tracking_fresh SELECT max(id) + 1 FROM tracking_piece;
 END;
 
---map 70 EXISTS (SELECT 1 FROM sighting WHERE map_id = map.id) OR EXISTS (SELECT 1 FROM scan_cluster WHERE map_id = map.id) OR (SELECT count(time_ns) FROM cloud WHERE map_id = map.id) > 1
+--map 70 EXISTS (SELECT 1 FROM sighting WHERE map_id = map.id) OR EXISTS (SELECT 1 FROM scan_cluster WHERE map_id = map.id) OR setting = 'outdoor' AND (SELECT count(time_ns) FROM cloud WHERE map_id = map.id) > 1
 --simulate crossings --count 150
 UPDATE sighting SET track_id = NULL WHERE map_id IN map_in_hand;
 DELETE FROM track WHERE map_id IN map_in_hand;

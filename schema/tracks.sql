@@ -87,3 +87,11 @@ CREATE TABLE IF NOT EXISTS scan_cluster (
   stays_later REAL NOT NULL
 );
 CREATE INDEX IF NOT EXISTS scan_cluster_by_scan ON scan_cluster (map_id, time_ns);
+
+-- What became of a cloud segment's points in the frames around its own: how often their spots were seen through, and
+-- how often they were seen again.
+CREATE TABLE IF NOT EXISTS cloud_fate (
+  segment_id INTEGER PRIMARY KEY REFERENCES primitive ON DELETE CASCADE,
+  gone INTEGER NOT NULL,
+  stayed INTEGER NOT NULL
+);
