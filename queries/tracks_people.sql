@@ -12,7 +12,7 @@ CREATE OR REPLACE TEMPLATE leg_shape AS
   SELECT type, echoes, range_m, width_m, depth_m, spread_m, off_line_m, off_circle_m, radius_m, bulge_m, roughness_m,
          bulge_m / width_m AS roundness, depth_m / width_m AS slant, off_line_m / (off_circle_m + 0.002) AS curved,
          least_step_m, most_step_m, clearance_m, near_m, around_m, shift_m,
-         gone_soon, stays_soon, gone_later, stays_later
+         gone_soon, stays_soon, gone_later, stays_later, gone_later - lost_later AS passed_later, rides
   FROM scan_cluster;
 
 -- Legs come in twos of one thickness.
@@ -34,7 +34,7 @@ CREATE TEMP TABLE people_leg (id INTEGER PRIMARY KEY, map_id, time_ns, sensor, x
 CREATE INDEX temp.people_leg_by_scan ON people_leg (map_id, time_ns);
 
 --map 65 EXISTS (SELECT 1 FROM scan_cluster WHERE map_id = map.id)
---simulate walkers --count 200
+--simulate walkers --count 150
 INSERT INTO people_pair
 SELECT a.id, b.id, min(sqrt(pow(pa.x - pb.x, 2) + pow(pa.y - pb.y, 2))) AS apart_m
 FROM scan_cluster a CROSS JOIN primitive pa ON pa.id = a.id
@@ -44,7 +44,8 @@ WHERE a.map_id IN map_in_hand AND abs(a.range_m - b.range_m) < 0.8 GROUP BY a.id
 DELETE FROM people_pair WHERE a > b AND a = (SELECT o.b FROM people_pair o WHERE o.a = people_pair.b);
 
 --train UPDATE scan_cluster SET type = a.type FROM annotation a WHERE primitive_id = id;
---train LEARN legs WITH (method = 'boosting', bins = 32, learning_rate = 0.3, iterations = 80, sweeps = 15);
+-- Training on your own scans adds to the shipped weights.
+--train LEARN legs WITH (method = 'boosting', warm = 1, bins = 32, learning_rate = 0.3, iterations = 60, sweeps = 15);
 INFER legs WHERE map_id IN (SELECT m.map_id FROM map_in_hand m) WITH (method = 'bp', beliefs = 'best', tolerance = 1e-3);
 
 INSERT INTO people_leg

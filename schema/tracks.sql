@@ -84,7 +84,9 @@ CREATE TABLE IF NOT EXISTS scan_cluster (
   gone_soon REAL NOT NULL,            -- shares of it that scans a quarter of a second away saw through,
   stays_soon REAL NOT NULL,           -- and saw again
   gone_later REAL NOT NULL,           -- the same for scans about a second away
-  stays_later REAL NOT NULL
+  stays_later REAL NOT NULL,
+  lost_later REAL NOT NULL,           -- the part of gone_later whose beams had no echo at all
+  rides REAL NOT NULL                 -- share of it that kept its place against the laser, as the robot's own parts do
 );
 CREATE INDEX IF NOT EXISTS scan_cluster_by_scan ON scan_cluster (map_id, time_ns);
 

@@ -48,7 +48,7 @@ inline Importers tracking_importers() {
           {.name = "cloud_fates", .role = adds_to_map, .is_wanted = may_hold_frames},
           {.name = "people",
            .role = adds_to_map,
-           .options = {{"people", number, "Find and track the people in a log's or bag's laser scans"}}}};
+           .options = {{"people", flag, "Find and track the people in a log's or bag's laser scans"}}}};
 }
 
 }  // namespace rsmap::sensors

@@ -43,6 +43,7 @@ void LaserView::follow(const LaserView& from, std::span<const cv::Point2d> point
     }
     fates.stayed += stayed;
     fates.gone += !stayed && !hidden;
+    fates.lost += !stayed && !hidden && !scan_->has_echo(middle);
   }
 }
 

@@ -21,6 +21,8 @@ struct Fates {
   int echoes = 0;
   int gone = 0;
   int stayed = 0;
+  /// Those of the gone whose beams came back from nothing, which a dark thing's may do too.
+  int lost = 0;
 
   [[nodiscard]] double share(int count) const { return static_cast<double>(count) / std::max(1, echoes); }
 };

@@ -30,29 +30,50 @@ std::map<std::string, std::vector<LaserView>> views_by_laser(const std::vector<S
   return lasers;
 }
 
-/// In the first scans that are so many seconds before and after its own.
-Fates fates_of(const EchoCluster& cluster, const LaserView& own, std::span<const LaserView> views,
-               std::initializer_list<double> seconds) {
-  Fates fates;
+/// The first scans that are so many seconds before and after `own`.
+std::vector<const LaserView*> witnesses_of(const LaserView& own, std::span<const LaserView> views,
+                                           std::initializer_list<double> seconds) {
+  std::vector<const LaserView*> witnesses;
   for (const double away_s : seconds) {
     const std::int64_t away_ns = std::llround(away_s * 1e9);
     const auto after = std::ranges::lower_bound(views, time_of(own) + away_ns, {}, time_of);
     const auto before = std::ranges::upper_bound(views, time_of(own) - away_ns, {}, time_of);
-    if (after != views.end()) after->follow(own, cluster.points, fates);
-    if (before != views.begin()) before[-1].follow(own, cluster.points, fates);
+    if (after != views.end()) witnesses.push_back(&*after);
+    if (before != views.begin()) witnesses.push_back(&before[-1]);
   }
+  return witnesses;
+}
+
+Fates fates_of(const EchoCluster& cluster, const LaserView& own, std::span<const LaserView* const> witnesses) {
+  Fates fates;
+  for (const LaserView* witness : witnesses) witness->follow(own, cluster.points, fates);
   return fates;
+}
+
+/// The share of its beams that have the same range in the other scans.
+double riding_share(const EchoCluster& cluster, const LaserView& own, std::span<const LaserView* const> witnesses) {
+  Fates fates;
+  for (const LaserView* witness : witnesses) {
+    for (const int beam : cluster.beams) {
+      ++fates.echoes;
+      fates.stayed += witness->scan().has_echo(beam) && cv::norm(witness->echo(beam) - own.echo(beam)) < 0.04;
+    }
+  }
+  return fates.share(fates.stayed);
 }
 
 std::vector<EchoCluster> moving_clusters(const LaserView& view, std::span<const LaserView> views) {
   std::vector<EchoCluster> clusters = find_clusters(view);
+  const auto near = witnesses_of(view, views, {0.24});
+  const auto far = witnesses_of(view, views, {0.6, 1.3});
   for (EchoCluster& cluster : clusters) {
-    const Fates soon = fates_of(cluster, view, views, {0.24});
-    const Fates later = fates_of(cluster, view, views, {0.6, 1.3});
+    const Fates soon = fates_of(cluster, view, near);
+    const Fates later = fates_of(cluster, view, far);
     cluster.features.insert(cluster.features.end(), {{"gone_soon", soon.share(soon.gone)},
                                                      {"stays_soon", soon.share(soon.stayed)},
                                                      {"gone_later", later.share(later.gone)},
-                                                     {"stays_later", later.share(later.stayed)}});
+                                                     {"stays_later", later.share(later.stayed)},
+{"lost_later", later.share(later.lost)}, {"rides", riding_share(cluster, view, far)}});
   }
   return clusters;
 }

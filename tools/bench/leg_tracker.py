@@ -1,4 +1,4 @@
-"""Legs in the real laser scans of Leigh et al.: trained on their labels in three folds, and with the shipped weights.
+"""Legs in the real laser scans of Leigh et al.: with the shipped weights, and with those trained on in three folds.
 
 Only labelled clusters count: those at a marked leg, and all of the bag without people. A marked leg that no cluster is
 near counts as missed. Each fold holds out two of the six bags with people, and a third of the other bag's time.
@@ -105,7 +105,7 @@ def run() -> dict[str, float]:
             sql(
                 database,
                 f"UPDATE scan_cluster SET type = (SELECT type FROM truth t WHERE t.id = scan_cluster.id AND fold <> {fold});"
-                f"{learn.removeprefix('--train')} UPDATE scan_cluster SET type = NULL; {infer}",
+                f"{weights} {learn.removeprefix('--train')} UPDATE scan_cluster SET type = NULL; {infer}",
             )
             totals += counts(database, f"fold = {fold}")
         sizes = sql(database, "SELECT total(type = 'person') AS legs, total(type = 'other') AS others FROM truth")[0][0]

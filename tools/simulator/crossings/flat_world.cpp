@@ -13,6 +13,11 @@ void FlatWorld::add_box(cv::Point2d centre, double yaw, cv::Size2d size_m, int o
   }
 }
 
+void FlatWorld::add(const FlatWorld& other, cv::Point2d shift) {
+  for (const Disc& disc : other.discs_) add_disc(disc.centre + shift, disc.radius_m, disc.owner);
+  for (const Edge& edge : other.edges_) add_edge(edge.from + shift, edge.to + shift, edge.owner);
+}
+
 std::vector<int> FlatWorld::cast(sensors::Scan& scan, double reach_m) const {
   std::vector<int> owners(scan.beams(), -1);
   for (int beam = 0; beam < scan.beams(); ++beam) {

@@ -16,6 +16,7 @@ class FlatWorld {
   void add_disc(cv::Point2d centre, double radius_m, int owner) { discs_.push_back({centre, radius_m, owner}); }
   void add_edge(cv::Point2d from, cv::Point2d to, int owner) { edges_.push_back({from, to, owner}); }
   void add_box(cv::Point2d centre, double yaw, cv::Size2d size_m, int owner);
+  void add(const FlatWorld& other, cv::Point2d shift);
 
   /// Fills the ranges of a scan that has its pose, angles and number of beams. Returns each beam's owner, or -1.
   std::vector<int> cast(sensors::Scan& scan, double reach_m) const;

@@ -42,8 +42,28 @@ void add_furniture(FlatWorld& world, cv::Point2d at, Random& random) {
   }
 }
 
-FlatWorld furnished_room(cv::Rect2f floor, Random& random) {
-  FlatWorld world;
+/// A laser is never quite level, so as it moves, furniture comes into its plane, changes its outline, and goes.
+struct Furnishing {
+  FlatWorld outline;
+  bool is_fickle = false;
+  bool is_seen = true;
+  cv::Point2d shift;
+
+  /// `unrest` is 1 for a second's brisk drive.
+  void change(double unrest, Random& random) {
+    if (!is_fickle) return;
+    if (random.chance(1.2 * unrest)) is_seen = !is_seen;
+    shift = 0.9 * shift + std::sqrt(unrest) * cv::Point2d(random.noise(0.05), random.noise(0.05));
+  }
+};
+
+/// The walls come first.
+std::vector<Furnishing> furnished_room(cv::Rect2f floor, Random& random) {
+  std::vector<Furnishing> room(1);
+  const float fickle = random.between(0.05, 0.7);
+  const auto furnish = [&](cv::Point2d at) {
+    add_furniture(room.emplace_back(Furnishing{.is_fickle = random.chance(fickle)}).outline, at, random);
+  };
   const std::array<cv::Point2d, 5> corners{floor.tl(), {floor.br().x, floor.y}, floor.br(), {floor.x, floor.br().y}, floor.tl()};
   for (size_t side = 0; side < 4; ++side) {
     const double length_m = cv::norm(corners[side + 1] - corners[side]);
@@ -52,14 +72,14 @@ FlatWorld furnished_room(cv::Rect2f floor, Random& random) {
       to_m = std::min(length_m, from_m + random.log_between(0.15, 6));
       const cv::Point2d start = corners[side] + along * from_m;
       const cv::Point2d recess = sensors::turned_left(along) * random.noise(0.1);
-      if (random.chance(0.85)) world.add_edge(start + recess, corners[side] + along * to_m + recess, furniture);
-      if (random.chance(0.4)) add_furniture(world, start + sensors::turned_left(along) * 0.3, random);
+      if (random.chance(0.85)) room[0].outline.add_edge(start + recess, corners[side] + along * to_m + recess, furniture);
+      if (random.chance(0.4)) furnish(start + sensors::turned_left(along) * 0.3);
     }
   }
   for (int i = cvRound(floor.area() * random.log_between(0.03, 0.4)); i > 0; --i) {
-    add_furniture(world, random.inside(floor), random);
+    furnish(random.inside(floor));
   }
-  return world;
+  return room;
 }
 
 struct Walker : Traveller {
@@ -107,10 +127,10 @@ Walk simulate_walk(std::uint64_t seed, int scans, bool is_sample) {
   Random random(seed);
   const cv::Rect2f floor(0, 0, random.between(5, 16), random.log_between(2.5, 12));
   const cv::Rect2f open(0.6, 0.6, floor.width - 1.2, floor.height - 1.2);
-  const FlatWorld room = furnished_room(floor, random);
-  std::vector<Walker> people(1 + random.below(6));
+  std::vector<Furnishing> room = furnished_room(floor, random);
+  std::vector<Walker> people(1 + random.below(is_sample ? 5 : 3));
   for (Walker& person : people) {
-    person.set_out(random.inside(open), random.inside(open), random.chance(0.12) ? 0 : random.between(0.4, 1.7));
+    person.set_out(random.inside(open), random.inside(open), random.chance(0.12) ? 0 : random.between(0.25, 1.6));
     person.leg_radius_m = random.between(0.045, 0.085);
     person.stance_m = random.between(0.07, 0.14);
     person.phase = random.between(0, 7);
@@ -126,10 +146,19 @@ Walk simulate_walk(std::uint64_t seed, int scans, bool is_sample) {
   const double reach_m = random.between(6, 20);
   const LaserFaults faults{random.log_between(0.003, 0.02), random.between(0, 0.8), random.log_between(0.001, 0.03)};
   const bool has_poses = is_sample || random.chance(0.6);
+  std::vector<cv::Point3d> own_parts(is_sample ? 0 : random.below(4));
+  for (cv::Point3d& part : own_parts) {
+    const double bearing = random.between(1.4, 3) * (random.chance(0.5) ? 1 : -1);
+    part = {random.between(0.15, 0.6), bearing, random.log_between(0.01, 0.07)};
+  }
 
   Walk walk;
   for (int number = 0; number < scans; ++number) {
-    FlatWorld world = room;
+    FlatWorld world;
+    for (Furnishing& item : room) {
+      item.change(interval_s * (0.03 + robot.speed()), random);
+      if (item.is_seen) world.add(item.outline, item.shift);
+    }
     int owner = 0;
     for (Walker& person : people) {
       cv::Point2d push = 2 * shyness(person.position, robot.position);
@@ -142,7 +171,13 @@ Walk simulate_walk(std::uint64_t seed, int scans, bool is_sample) {
     const double time_s = number * interval_s;
     Scan scan{std::llround(time_s * 1e9), "laser", robot.position, first_yaw + spin * time_s, -field / 2,
               field / (beams - 1), std::vector<float>(beams)};
+    for (const cv::Point3d& part : own_parts) {
+      world.add_disc(scan.position + part.x * heading_of(scan.yaw + part.y), part.z, furniture);
+    }
+    // A turn during the sweep stretches it.
+    scan.angle_step *= 1 + random.noise(0.003 * robot.speed());
     walk.owners.push_back(world.cast(scan, reach_m));
+    scan.angle_step = field / (beams - 1);
     faults.apply(scan, random);
     if (!has_poses) std::tie(scan.position, scan.yaw) = std::pair(cv::Point2d(), 0.0);
     walk.scans.push_back(std::move(scan));
