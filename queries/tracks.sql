@@ -68,7 +68,8 @@ CREATE OR REPLACE TEMPLATE track_match AS
          -- motion
          ln(b.t - a.t) AS gap, ln((b.t - a.t) / interval_s) AS frames, ln(l.miss_m + 0.03) AS miss,
          ln((l.miss_m + 0.03) / usual_m) AS miss_by_usual,
-         ln(1 + pow(miss_m / doubt_m, 2)) AS miss_by_doubt, min(miss_m / doubt_m, 4) AS near_miss, ln(doubt_m) AS doubt,
+         ln(1 + pow(miss_m / doubt_m, 2)) AS miss_by_doubt, min(miss_m / doubt_m, 4) AS near_miss,
+         ln(doubt_m) AS doubt,
          ln(1 + pow(miss_m / (0.1 + a.jitter_m + b.jitter_m + 0.5 * (b.t - a.t)), 2)) AS miss_by_jitter,
          ln(off_course_m + 0.1) AS off_course, ln((min(miss_m, off_course_m) + 0.1) / usual_m) AS least_miss,
          ln(0.3 + sqrt(pow(pb.x - pa.x, 2) + pow(pb.y - pa.y, 2))) AS apart,
@@ -111,7 +112,8 @@ CREATE TABLE tracking_seat (
 CREATE OR REPLACE TEMPLATE track_seat AS
   SELECT same, holder IS later AS holds, holder IS NULL AS is_free, ln(support) AS supported, lopsided,
          ln(min(p.sightings, 30)) AS seen, ln(miss_m + 0.05) AS miss, ln(1 + pow(miss_m / usual_m, 2)) AS miss_by_usual,
-         min(miss_m / (0.3 + usual_m), 4) AS near_miss, ln(1 + pow(miss_m / (0.2 + 0.25 * seat.length_m), 2)) AS miss_by_length,
+         min(miss_m / (0.3 + usual_m), 4) AS near_miss,
+         ln(1 + pow(miss_m / (0.2 + 0.25 * seat.length_m), 2)) AS miss_by_length,
          abs(ln((seat.length_m + 0.1) / (s.length_m + 0.1))) AS lengths,
          abs(ln((seat.height_m + 0.1) / (s.height_m + 0.1))) AS heights, ln(unlike / usual_unlike) AS looks_by_usual
   FROM tracking_link l JOIN tracking_map m ON m.map_id = l.map_id JOIN tracking_seat seat ON seat.id = -earlier
@@ -225,13 +227,15 @@ CREATE TEMP TRIGGER tracking_list_links AFTER INSERT ON tracking_round BEGIN
   INSERT INTO tracking_probe (piece, frame, x, y, gap_s)
   SELECT piece, f.id, iif(by_course, p.x + p.vx * (f.t - p.t), e.x + e.vx * (f.t - e.t)),
          iif(by_course, p.y + p.vy * (f.t - p.t), e.y + e.vy * (f.t - e.t)), f.t - e.t
-  FROM tracking_piece p CROSS JOIN tracking_end e ON (e.piece, e.way) = (p.id, 1) CROSS JOIN tracking_map m USING (map_id)
+  FROM tracking_piece p CROSS JOIN tracking_map m USING (map_id)
+  CROSS JOIN tracking_end e ON (e.piece, e.way) = (p.id, 1)
   CROSS JOIN (SELECT 0 AS by_course UNION ALL SELECT 1) ON NOT by_course OR abs(p.vx - e.vx) + abs(p.vy - e.vy) > 0.7
   CROSS JOIN tracking_frame f
     ON f.map_id = p.map_id AND f.t > e.t AND f.t < e.t + (min(new.frames, 10 * sightings) + 0.5) * interval_s
   WHERE live;
 
   -- Frames lie far apart on a third axis. Nothing is faster than 50 m/s, or strays far from a known course.
+  -- Two pieces close their gap at the mean of their velocities.
   INSERT INTO tracking_link (round, earlier, later, map_id, miss_m, off_course_m, doubt_m)
   WITH found AS MATERIALIZED (
     SELECT DISTINCT probe.piece AS earlier, near.b AS later, gap_s
@@ -248,7 +252,8 @@ CREATE TEMP TRIGGER tracking_list_links AFTER INSERT ON tracking_round BEGIN
               + pow(q.y - p.y - (q.t - p.t) * (p.vy * p.trust + q.vy * q.trust) / (p.trust + q.trust + 1e-9), 2))
              AS off_course_m
     FROM found CROSS JOIN tracking_piece p ON p.id = earlier CROSS JOIN tracking_piece q ON q.id = later
-    CROSS JOIN tracking_end a ON (a.piece, a.way) = (earlier, 1) CROSS JOIN tracking_end b ON (b.piece, b.way) = (later, -1)),
+    CROSS JOIN tracking_end a ON (a.piece, a.way) = (earlier, 1)
+    CROSS JOIN tracking_end b ON (b.piece, b.way) = (later, -1)),
   cost AS MATERIALIZED (
     SELECT *, (min(miss_m, off_course_m) + 0.15) / (1 + gap_s) + 0.3 * gap_s AS cost FROM pair
     WHERE min(miss_m, off_course_m) < iif(joint_trust < 0.05, 2 + min(50 * gap_s, 20), 3 + 5 * gap_s)),
@@ -289,13 +294,13 @@ CREATE TEMP TRIGGER tracking_list_seats AFTER INSERT ON tracking_seating BEGIN
     FROM tracking_member m CROSS JOIN sighting s USING (id)
     CROSS JOIN tracking_frame f ON f.id BETWEEN frame - 4 AND frame + 4 AND +f.map_id = s.map_id),
   mean AS MATERIALIZED (
-    SELECT piece, frame, sum(w) AS weight, sum(w * dt) / sum(w) AS dt, sum(w * x) / sum(w) AS x, sum(w * y) / sum(w) AS y,
-           sum(w * dt * dt) + 1e-3 AS tt, sum(w * x * dt) AS xt, sum(w * y * dt) AS yt, abs(sum(w * sign(dt))) AS side,
-           max(holder) AS holder, sum(w * length_m) / sum(w) AS length_m, sum(w * height_m) / sum(w) AS height_m
+    SELECT piece, frame, sum(w) AS weight, sum(w * dt) / sum(w) AS dt, sum(w * x) / sum(w) AS x,
+           sum(w * y) / sum(w) AS y, sum(w * dt * dt) + 1e-3 AS tt, sum(w * x * dt) AS xt, sum(w * y * dt) AS yt,
+           abs(sum(w * sign(dt))) AS side, max(holder) AS holder, sum(w * length_m) / sum(w) AS length_m,
+           sum(w * height_m) / sum(w) AS height_m
     FROM say GROUP BY 1, 2 HAVING weight > 0.7)
-  SELECT piece, frame, holder,
-         x - dt * (xt - weight * x * dt) / (tt - weight * dt * dt), y - dt * (yt - weight * y * dt) / (tt - weight * dt * dt),
-         weight, side / weight, length_m, height_m
+  SELECT piece, frame, holder, x - dt * (xt - weight * x * dt) / (tt - weight * dt * dt),
+         y - dt * (yt - weight * y * dt) / (tt - weight * dt * dt), weight, side / weight, length_m, height_m
   FROM mean;
   -- A sighting may take another seat if that is about as near as its own. Only contested seats are decided anew.
   INSERT INTO tracking_link (round, earlier, later, map_id, miss_m)
@@ -306,11 +311,13 @@ CREATE TEMP TRIGGER tracking_list_seats AFTER INSERT ON tracking_seating BEGIN
     SELECT s.id, seat.id AS seat, holder, s.map_id, distance
     FROM nearest_neighbours((SELECT points(id, x, y, frame * 1e4) FROM tracking_seat), 3,
                             (SELECT points(id, x, y, frame * 1e4) FROM tracking_member JOIN sighting USING (id))) near
-    CROSS JOIN sighting s ON s.id = near.a CROSS JOIN tracking_seat seat ON seat.id = near.b LEFT JOIN own ON own.id = s.id
+    CROSS JOIN sighting s ON s.id = near.a CROSS JOIN tracking_seat seat ON seat.id = near.b
+    LEFT JOIN own ON own.id = s.id
     WHERE holder IS NOT s.id AND distance < min(5, 0.3 + 2 * coalesce(miss_m + max(0, 2.5 - own.support) / 2, 5)))
   SELECT new.round, -seat, id, map_id, distance FROM rival
   UNION ALL
-  SELECT new.round, -seat, id, map_id, miss_m FROM own WHERE id IN (SELECT id FROM rival UNION SELECT holder FROM rival);
+  SELECT new.round, -seat, id, map_id, miss_m FROM own
+  WHERE id IN (SELECT id FROM rival UNION SELECT holder FROM rival);
   INSERT INTO tracking_listed VALUES (new.round);
 END;
 
@@ -331,7 +338,7 @@ CREATE TEMP TRIGGER tracking_move AFTER INSERT ON tracking_seated BEGIN
 END;
 
 --map 70 EXISTS (SELECT 1 FROM sighting WHERE map_id = map.id) OR EXISTS (SELECT 1 FROM scan_cluster WHERE map_id = map.id) OR setting = 'outdoor' AND (SELECT count(time_ns) FROM cloud WHERE map_id = map.id) > 1
---simulate crossings --count 150
+--simulate crossings --count 90
 UPDATE sighting SET track_id = NULL WHERE map_id IN map_in_hand;
 DELETE FROM track WHERE map_id IN map_in_hand;
 
@@ -343,7 +350,8 @@ FROM (SELECT *, percent_rank() OVER (PARTITION BY map_id, gap_ns IS NULL ORDER B
             FROM (SELECT DISTINCT map_id, sensor, time_ns FROM sighting WHERE map_id IN map_in_hand)))
 GROUP BY map_id;
 INSERT INTO tracking_frame (map_id, time_ns, t)
-SELECT DISTINCT map_id, time_ns, (time_ns - start_ns) / 1e9 FROM tracking_map JOIN sighting USING (map_id) ORDER BY 1, 2;
+SELECT DISTINCT map_id, time_ns, (time_ns - start_ns) / 1e9 FROM tracking_map JOIN sighting USING (map_id)
+ORDER BY 1, 2;
 INSERT INTO tracking_member SELECT s.id, s.id, f.id, t FROM tracking_frame f JOIN sighting s USING (map_id, time_ns);
 INSERT INTO tracking_look
 WITH scale AS MATERIALIZED (
@@ -380,6 +388,8 @@ FROM tracking_member CROSS JOIN sighting USING (id) CROSS JOIN (SELECT -1 AS way
 --train   WHERE l.round = new.round AND same AND tracking_choice.round = l.round AND piece = later;
 --train END;
 
+-- Each round looks farther, and asks for less. In training a round's lesson is learned and then hidden, so that the
+-- next round learns from the mistakes that it will meet in use.
 INSERT INTO tracking_round VALUES (1, 1);
 --train INSERT INTO tracking_lesson VALUES (1);
 --train LEARN track_steps WHERE round = 1 WITH (method = 'likelihood', sweeps = 10, iterations = 25);
@@ -403,12 +413,14 @@ INSERT INTO tracking_join SELECT graph(earlier, later) FROM tracking_agreed WHER
 INSERT INTO tracking_round VALUES (4, 30);
 --train INSERT INTO tracking_lesson VALUES (4);
 --train LEARN track_gaps WHERE round > 1 WITH (method = 'likelihood', sweeps = 10, iterations = 15, warm = 1);
---train LEARN track_gaps WHERE round > 1 WITH (method = 'boosting', warm = 1, bins = 32, learning_rate = 0.4, iterations = 25, sweeps = 10);
+--train LEARN track_gaps WHERE round > 1
+--train   WITH (method = 'boosting', warm = 1, bins = 32, learning_rate = 0.4, iterations = 25, sweeps = 10);
 INFER track_gaps WHERE round = 4 HIDING (tracking_link.same, tracking_choice.next, tracking_choice.previous)
   WITH (method = 'bp', beliefs = 'best', tolerance = 0.01);
 INSERT INTO tracking_join SELECT graph(earlier, later) FROM tracking_agreed WHERE round = 4 AND p > 0.55;
 
 INSERT INTO tracking_seating VALUES (5);
+-- A sighting's true seat is among sightings of the same thing.
 --train CREATE INDEX tracking_member_by_piece ON tracking_member (piece, frame);
 --train INSERT INTO tracking_truth
 --train SELECT earlier, later, total((s.true_track = own.true_track) * 1.0 / abs(m.frame - seat.frame)) AS merit
@@ -443,7 +455,7 @@ JOIN tracking_end a ON (a.piece, a.way) = (p.id, -1) JOIN tracking_end b ON (b.p
 -- One frame errs much as the next does, so their guesses are averaged, not multiplied. Anything may be an 'object'.
 INSERT INTO tracking_guess
 SELECT g.piece, g.type, g.p / sightings,
-       0.999 * (1 - m.moving) * coalesce(m.stay_s / (m.stay_s + duration_s), 1), m.top_speed
+       max(0.05, 0.999 * (1 - m.moving) * coalesce(m.stay_s / (m.stay_s + duration_s), 1)), m.top_speed
 FROM (SELECT piece, type, total(p) AS p
       FROM (SELECT piece, key AS type, value AS p FROM tracking_member JOIN sighting USING (id), json_each(guesses)
             UNION ALL
@@ -469,8 +481,8 @@ SELECT s.id, map_id, NULL, i.type, type_p, iif(moves, moves_p, 1 - moves_p), i.s
        iif(moves, iif(e.t - away_t >= 1 + interval_s, e.t - away_t, 0), max(duration_s, interval_s))
 FROM (SELECT m.piece, min(m.id) AS id, map_id, min(time_ns) AS first_ns, max(time_ns) AS last_ns,
              max(m.t) FILTER (WHERE pow(s.x - e.x, 2) + pow(s.y - e.y, 2) > pow(0.3 + 2 * e.jitter_m, 2)) AS away_t
-      FROM tracking_member m JOIN sighting s USING (id) JOIN tracking_end e ON (e.piece, e.way) = (m.piece, 1)
-      GROUP BY m.piece) s
+      FROM tracking_member m JOIN sighting s USING (id)
+      JOIN tracking_end e ON (e.piece, e.way) = (m.piece, 1) GROUP BY m.piece) s
 JOIN tracking_map USING (map_id) JOIN inferred_tracking_thing i ON i.id = s.piece
 JOIN tracking_end e ON (e.piece, e.way) = (s.piece, 1);
 UPDATE sighting SET track_id = m.track_id

@@ -30,11 +30,12 @@ CREATE OR REPLACE MODEL legs AS (leg_shape, leg_pair, leg_before);
 
 -- The clusters that were found to be legs, each with the first leg of its person.
 DROP TABLE IF EXISTS temp.people_leg;
-CREATE TEMP TABLE people_leg (id INTEGER PRIMARY KEY, map_id, time_ns, sensor, x, y, width_m, p, gone, first_id INTEGER);
+CREATE TEMP TABLE people_leg (
+  id INTEGER PRIMARY KEY, map_id, time_ns, sensor, x, y, width_m, p, gone, first_id INTEGER);
 CREATE INDEX temp.people_leg_by_scan ON people_leg (map_id, time_ns);
 
 --map 65 EXISTS (SELECT 1 FROM scan_cluster WHERE map_id = map.id)
---simulate walkers --count 150
+--simulate walkers --count 180
 INSERT INTO people_pair
 SELECT a.id, b.id, min(sqrt(pow(pa.x - pb.x, 2) + pow(pa.y - pb.y, 2))) AS apart_m
 FROM scan_cluster a CROSS JOIN primitive pa ON pa.id = a.id
@@ -46,7 +47,7 @@ DELETE FROM people_pair WHERE a > b AND a = (SELECT o.b FROM people_pair o WHERE
 --train UPDATE scan_cluster SET type = a.type FROM annotation a WHERE primitive_id = id;
 -- Training on your own scans adds to the shipped weights.
 --train LEARN legs WITH (method = 'boosting', warm = 1, bins = 32, learning_rate = 0.3, iterations = 60, sweeps = 15);
-INFER legs WHERE map_id IN (SELECT m.map_id FROM map_in_hand m) WITH (method = 'bp', beliefs = 'best', tolerance = 1e-3);
+INFER legs WHERE map_id IN (SELECT m.map_id FROM map_in_hand m) WITH (method = 'bp', beliefs = 'best', tolerance = 0.01);
 
 INSERT INTO people_leg
 SELECT id, c.map_id, time_ns, sensor, x, y, width_m, type_p, gone_later, id

@@ -4,7 +4,8 @@
 
 --map 72 setting = 'outdoor' AND (SELECT count(time_ns) FROM cloud WHERE map_id = map.id) > 1
 DROP TABLE IF EXISTS temp.tracking_body;
-CREATE TEMP TABLE tracking_body (track_id INTEGER PRIMARY KEY, object_id INTEGER, map_id, type, is_still, voxels, heir INTEGER);
+CREATE TEMP TABLE tracking_body (
+  track_id INTEGER PRIMARY KEY, object_id INTEGER, map_id, type, is_still, voxels, heir INTEGER);
 INSERT INTO tracking_body
 SELECT track_id, source_id, map_id, type, is_still, voxels, source_id
 FROM (SELECT track_id, source_id, t.map_id, t.type, moves_p <= 0.5 AS is_still, voxels,
@@ -28,7 +29,8 @@ inside AS MATERIALIZED (
   WHERE small.layer = large.layer AND (small.voxels, small.id) < (large.voxels, large.id)
     AND abs((small.x - large.x) * cos(large.yaw) + (small.y - large.y) * sin(large.yaw)) < large.length_m / 2 + 0.25
     AND abs((small.y - large.y) * cos(large.yaw) - (small.x - large.x) * sin(large.yaw)) < large.breadth_m / 2 + 0.25
-    AND NOT EXISTS (SELECT 1 FROM outdoor_object p, outdoor_object q WHERE p.id = a AND q.id = b AND p.cloud_id = q.cloud_id)
+    AND NOT EXISTS (SELECT 1 FROM outdoor_object p, outdoor_object q
+                    WHERE p.id = a AND q.id = b AND p.cloud_id = q.cloud_id)
   GROUP BY a),
 family AS MATERIALIZED (
   SELECT id, first_value(id) OVER (PARTITION BY component ORDER BY voxels DESC, id DESC) AS largest

@@ -22,7 +22,7 @@ CREATE INDEX IF NOT EXISTS track_by_object ON track (object_id);
 
 -- One thing in one frame. All but the time and the position may be NULL.
 CREATE TABLE IF NOT EXISTS sighting (
-  id INTEGER PRIMARY KEY,
+  id INTEGER PRIMARY KEY CHECK (id > 0),
   map_id INTEGER NOT NULL REFERENCES map ON DELETE CASCADE,
   time_ns INTEGER NOT NULL,           -- the same for all sightings of a frame
   x REAL NOT NULL,

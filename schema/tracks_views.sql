@@ -22,7 +22,7 @@ CREATE VIEW IF NOT EXISTS landmark AS
     UNION ALL
     SELECT map_id, NULL, id, type, type_p, NULL, x, y, moves_p, rest_s FROM track WHERE object_id IS NULL)
   SELECT map_id, object_id, track_id, thing.type, x, y, span_s,
-         iif(rest_s IS NULL, 1 - m.moving, iif(rest_s > 0, 1, 1 - moves_p))
+         iif(rest_s IS NULL, 1 - m.moving, iif(moves_p > 0.5 AND rest_s > 0, 1, 1 - moves_p))
          * (type_p * coalesce(1 - span_s / (m.stay_s + coalesce(rest_s, 0) + span_s), 1)
             + (1 - type_p) * coalesce(1 - span_s / (min(coalesce(m.stay_s, 9e999), other.stay_s) + span_s), 1)) AS worth
   FROM thing

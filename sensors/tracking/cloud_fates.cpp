@@ -91,7 +91,8 @@ void store_fates(Database& database, const StoredCloud& stored, const std::vecto
     points_of[id];
   }
   for (size_t i = 0; i < stored.cloud.points.size(); ++i) {
-    if (const auto found = points_of.find(stored.rows.segment_ids[i]); found != points_of.end()) found->second.push_back(i);
+    if (const auto found = points_of.find(stored.rows.segment_ids[i]); found != points_of.end())
+      found->second.push_back(i);
   }
   Statement insert = database.prepare("REPLACE INTO cloud_fate VALUES (?, ?, ?)");
   for (const auto& [id, points] : points_of) {

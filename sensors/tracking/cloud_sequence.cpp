@@ -52,8 +52,8 @@ void require_level(const std::vector<ListedPose>& poses, const fs::path& file) {
 }
 
 std::vector<ListedPose> laser_poses(ImportJob& job, const fs::path& folder, size_t scans) {
-  const fs::path file = side_file(
-      job, "poses", {folder / "poses.txt", folder / "../../poses" / (folder.filename().string() + ".txt")});
+  const fs::path file =
+      side_file(job, "poses", {folder / "poses.txt", folder / "../../poses" / (folder.filename().string() + ".txt")});
   if (file.empty()) {
     if (scans > 1) job.database.warn(folder.string() + " has no poses.txt, so the sensor is taken to stand still");
     return {scans, {cv::Affine3d::Identity()}};
@@ -87,7 +87,8 @@ std::vector<std::int64_t> scan_times(ImportJob& job, const fs::path& folder, con
     if (!poses[0].time_ns && poses.size() > 1) {
       job.database.warn(folder.string() + " has no times.txt, so the scans are taken to be 0.1 s apart");
     }
-    for (const ListedPose& listed : poses) times.push_back(listed.time_ns.value_or(std::ssize(times) * usual_interval_ns));
+    for (const ListedPose& listed : poses)
+      times.push_back(listed.time_ns.value_or(std::ssize(times) * usual_interval_ns));
     return times;
   }
   for (const TextLine& line : read_text_lines(file)) {

@@ -73,7 +73,8 @@ std::vector<EchoCluster> moving_clusters(const LaserView& view, std::span<const 
                                                      {"stays_soon", soon.share(soon.stayed)},
                                                      {"gone_later", later.share(later.gone)},
                                                      {"stays_later", later.share(later.stayed)},
-{"lost_later", later.share(later.lost)}, {"rides", riding_share(cluster, view, far)}});
+                                                     {"lost_later", later.share(later.lost)},
+                                                     {"rides", riding_share(cluster, view, far)}});
   }
   return clusters;
 }

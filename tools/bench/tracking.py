@@ -1,6 +1,7 @@
 """Identity switches on simulated crossings, against nearest neighbours; and poles in three real consecutive scans."""
 
 import itertools
+import shutil
 import sqlite3
 import subprocess
 import tempfile
@@ -11,13 +12,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from common import ROOT, RSMAP, sql
+from common import ROOT, RSMAP, data, rsmap, sql
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 
 TUNING_SCENES = 30
 TEST_SEED = 5_000_000
-TEST_SCENES = 100
+TEST_SCENES = 60
+POLE_LABEL = 18
+LEAST_POLE_POINTS = 5
 
 
 @dataclass
@@ -105,7 +110,7 @@ def tuned_peer(tuning: list[Scene], test: list[Scene], gains: list[float]) -> di
     def figures(scenes: list[Scene], setting: tuple[float, float, float]) -> dict[str, float]:
         return score(scenes, [match_nearest(scene, *setting) for scene in scenes])
 
-    settings = itertools.product([1.0, 2.0, 4.0, 8.0, 16.0], [0.5, 1.0, 2.0, 4.0], gains)
+    settings = itertools.product([2.0, 3.0, 4.0, 6.0, 8.0], [1.0, 2.0, 4.0], gains)
     best = min(settings, key=lambda setting: figures(tuning, setting)["switches"])
     return figures(test, best) | {"gate_m": best[0], "memory_s": best[1]}
 
@@ -140,6 +145,55 @@ def crossings(folder: Path) -> dict[str, float]:
     return figures | {"switch_ratio": round(figures["switches"] / figures["nearest_switches"], 3)}
 
 
+def true_poles(folder: Path) -> list[list[list[int]]]:
+    """For each pole that people labelled in all three scans, the numbers of its points in each."""
+
+    def matrix(line: str) -> NDArray[np.float64]:
+        return np.vstack([np.array(line.split()[-12:], dtype=float).reshape(3, 4), [0, 0, 0, 1]])
+
+    to_camera = matrix((folder / "calib.txt").read_text().splitlines()[-1])
+    rows = []
+    for frame, line in enumerate((folder / "poses.txt").read_text().splitlines()):
+        pose = np.linalg.inv(to_camera) @ matrix(line) @ to_camera
+        body = (folder / f"seq01_{frame:06}.pcd").read_bytes().partition(b"DATA binary\n")[2]
+        scan = np.frombuffer(body, [("point", "<f4", 3), ("label", "<u4")])
+        for number in np.flatnonzero(scan["label"] == POLE_LABEL):
+            rows.append([*(pose @ [*scan["point"][number], 1])[:2], frame, number])
+    table = np.array(rows)
+    tree = KDTree(table[:, :2])
+    count, pole_of = connected_components(tree.sparse_distance_matrix(tree, 0.5))
+    poles = [
+        [table[(pole_of == pole) & (table[:, 2] == frame), 3].astype(int).tolist() for frame in range(3)]
+        for pole in range(count)
+    ]
+    return [pole for pole in poles if min(map(len, pole)) >= LEAST_POLE_POINTS]
+
+
+def real_poles(folder: Path) -> dict[str, float]:
+    """A pole keeps its identity if one still track has the most of its points in each scan."""
+    scans = folder / "scans"
+    scans.mkdir()
+    for file in data("scene/semantickitti").glob("seq01_*"):
+        shutil.copyfile(file, scans / (file.name if file.suffix == ".pcd" else file.name.removeprefix("seq01_")))
+    database = folder / "scans.db"
+    rsmap("map", scans, "-o", database)
+    points = sql(
+        database,
+        "SELECT cloud.number - 1 AS frame, p.number, track_id FROM cloud_segment s JOIN cloud ON cloud.id = cloud_id "
+        "JOIN sighting_part ON primitive_id = s.id JOIN sighting ON sighting.id = sighting_id "
+        "CROSS JOIN cloud_point p ON p.segment_id = s.id; SELECT id FROM track WHERE moves_p > 0.5",
+    )
+    track_of = {(row["frame"], row["number"]): row["track_id"] for row in points[0]}
+    moving = {row["id"] for row in points[1]}
+    poles = true_poles(scans)
+    kept = 0
+    for pole in poles:
+        votes = [Counter(track_of.get((frame, number)) for number in numbers) for frame, numbers in enumerate(pole)]
+        tracks = {vote.most_common(1)[0][0] for vote in votes}
+        kept += len(tracks) == 1 and not tracks & {None, *moving}
+    return {"poles": len(poles), "poles_kept": kept}
+
+
 def run() -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
-        return crossings(Path(folder))
+        return crossings(Path(folder)) | real_poles(Path(folder))

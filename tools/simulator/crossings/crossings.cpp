@@ -176,8 +176,9 @@ void write_table(const std::filesystem::path& folder, std::uint64_t seed) {
   auto file = fmt::output_file((folder / "crossing.csv").string());
   file.print("time_s,sensor,x,y,type,true_track,true_moves\n");
   for (const Seen& seen : simulate_crossing(seed)) {
-    file.print("{:.6f},{},{:.3f},{:.3f},{},{},{:d}\n", seen.time_ns / 1e9, seen.sensor, seen.position.x, seen.position.y,
-               seen.type.value_or(""), seen.true_track ? std::to_string(*seen.true_track) : "", seen.true_moves);
+    file.print("{:.6f},{},{:.3f},{:.3f},{},{},{:d}\n", seen.time_ns / 1e9, seen.sensor, seen.position.x,
+               seen.position.y, seen.type.value_or(""), seen.true_track ? std::to_string(*seen.true_track) : "",
+               seen.true_moves);
   }
 }
 

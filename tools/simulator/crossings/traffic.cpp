@@ -13,14 +13,16 @@ Traffic::Traffic(Random& random) {
   for (int i = random.below(has_roads ? 10 : 5); i > 0; --i) {
     const bool is_pole = random.chance(0.6);
     const double width_m = is_pole ? random.between(0.1, 0.4) : random.log_between(0.4, 3);
-    add(is_pole ? "pole" : "tree", {width_m, width_m}, random.between(1.5, 8), random).position = random.inside(square_);
+    add(is_pole ? "pole" : "tree", {width_m, width_m}, random.between(1.5, 8), random).position =
+        random.inside(square_);
   }
   if (has_roads) {
     add_road(0, random);
     add_road(random.between(1, 2.1), random);
     carrier.set_out({random.between(-25, -5), -1.8}, {1e4, -1.8}, random.chance(0.3) ? 0 : random.between(3, 14));
   } else {
-    carrier.set_out({-half_m, random.noise(2)}, random.inside(square_), random.chance(0.6) ? 0 : random.between(0.3, 1));
+    carrier.set_out({-half_m, random.noise(2)}, random.inside(square_),
+                    random.chance(0.6) ? 0 : random.between(0.3, 1));
   }
 }
 

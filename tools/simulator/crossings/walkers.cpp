@@ -21,7 +21,8 @@ constexpr int furniture = 0;
 void add_furniture(FlatWorld& world, cv::Point2d at, Random& random) {
   const double yaw = random.between(0, 2 * CV_PI);
   const auto add_ring = [&](int count, double ring_m, double radius_m) {
-    for (int i = 0; i < count; ++i) world.add_disc(at + ring_m * heading_of(yaw + 2 * CV_PI * i / count), radius_m, furniture);
+    for (int i = 0; i < count; ++i)
+      world.add_disc(at + ring_m * heading_of(yaw + 2 * CV_PI * i / count), radius_m, furniture);
   };
   switch (random.below(7)) {
     case 0:  // a chair or table
@@ -30,7 +31,8 @@ void add_furniture(FlatWorld& world, cv::Point2d at, Random& random) {
       return world.add_disc(at, random.log_between(0.02, 0.35), furniture);
     case 2:  // a plant, or a tangle of bags and cables
       for (int i = 3 + random.below(12); i > 0; --i) {
-        world.add_disc(at + cv::Point2d(random.noise(0.2), random.noise(0.2)), random.log_between(0.01, 0.1), furniture);
+        world.add_disc(at + cv::Point2d(random.noise(0.2), random.noise(0.2)), random.log_between(0.01, 0.1),
+                       furniture);
       }
       return;
     case 3:  // a panel or door
@@ -64,7 +66,8 @@ std::vector<Furnishing> furnished_room(cv::Rect2f floor, Random& random) {
   const auto furnish = [&](cv::Point2d at) {
     add_furniture(room.emplace_back(Furnishing{.is_fickle = random.chance(fickle)}).outline, at, random);
   };
-  const std::array<cv::Point2d, 5> corners{floor.tl(), {floor.br().x, floor.y}, floor.br(), {floor.x, floor.br().y}, floor.tl()};
+  const std::array<cv::Point2d, 5> corners{
+      floor.tl(), {floor.br().x, floor.y}, floor.br(), {floor.x, floor.br().y}, floor.tl()};
   for (size_t side = 0; side < 4; ++side) {
     const double length_m = cv::norm(corners[side + 1] - corners[side]);
     const cv::Point2d along = (corners[side + 1] - corners[side]) / length_m;
@@ -72,7 +75,8 @@ std::vector<Furnishing> furnished_room(cv::Rect2f floor, Random& random) {
       to_m = std::min(length_m, from_m + random.log_between(0.15, 6));
       const cv::Point2d start = corners[side] + along * from_m;
       const cv::Point2d recess = sensors::turned_left(along) * random.noise(0.1);
-      if (random.chance(0.85)) room[0].outline.add_edge(start + recess, corners[side] + along * to_m + recess, furniture);
+      if (random.chance(0.85))
+        room[0].outline.add_edge(start + recess, corners[side] + along * to_m + recess, furniture);
       if (random.chance(0.4)) furnish(start + sensors::turned_left(along) * 0.3);
     }
   }
@@ -169,8 +173,9 @@ Walk simulate_walk(std::uint64_t seed, int scans, bool is_sample) {
     }
     robot.advance(interval_s, {}, open, random);
     const double time_s = number * interval_s;
-    Scan scan{std::llround(time_s * 1e9), "laser", robot.position, first_yaw + spin * time_s, -field / 2,
-              field / (beams - 1), std::vector<float>(beams)};
+    Scan scan{std::llround(time_s * 1e9), "laser",    robot.position,
+              first_yaw + spin * time_s,  -field / 2, field / (beams - 1),
+              std::vector<float>(beams)};
     for (const cv::Point3d& part : own_parts) {
       world.add_disc(scan.position + part.x * heading_of(scan.yaw + part.y), part.z, furniture);
     }
@@ -188,9 +193,11 @@ Walk simulate_walk(std::uint64_t seed, int scans, bool is_sample) {
 void write_log(const std::filesystem::path& folder, std::uint64_t seed) {
   auto file = fmt::output_file((folder / "walkers.log").string());
   for (Scan& scan : simulate_walk(seed, 150, true).scans) {
-    std::ranges::replace_if(scan.ranges_m, [](float range_m) { return std::isnan(range_m); }, 81.9F);
+    std::ranges::replace_if(
+        scan.ranges_m, [](float range_m) { return std::isnan(range_m); }, 81.9F);
     file.print("FLASER {} {:.3f} {:.4f} {:.4f} {:.5f} 0 0 0 {:.3f} simulator 0\n", scan.beams(),
-               fmt::join(scan.ranges_m, " "), scan.position.x, scan.position.y, scan.yaw, scan.time_ns.value_or(0) / 1e9);
+               fmt::join(scan.ranges_m, " "), scan.position.x, scan.position.y, scan.yaw,
+               scan.time_ns.value_or(0) / 1e9);
   }
 }
 
