@@ -153,7 +153,7 @@ void RayCaster::meet_solid(int index, Ray& ray) const {
     colour = cv::Vec3f(colour) * (0.5F + grain(ray.at(distance_m), 0.12F));
   } else if (solid.window_spacing_m > 0 &&
              is_window(solid, (span.origin + span.in * span.direction).mul(solid.half_size), span.normal)) {
-    distance_m += luck < 0.75F ? 0.15F : 12 * (luck - 0.73F);
+    distance_m += luck < 0.75F ? 0.1F + 0.3F * fraction(mix(1, index)) : 12 * (luck - 0.73F);
     colour = {70, 55, 45};
   }
   if (distance_m >= span.out) return;

@@ -73,7 +73,8 @@ class StreetPlanner {
         const float parking_m = line.width_m / 2 + (!is_rural() && random_.chance(0.35F) ? 2.2F : 0);
         const float verge_m = parking_m + (random_.chance(0.3F) ? random_.between(1, 3.5F) : 0);
         const bool is_paved = random_.chance(is_rural() ? 0.15F : 0.92F);
-        const float paved_m = random_.between(1.3F, district_ == District::town ? 5 : 2.8F);
+        const bool is_square = district_ != District::suburb && !is_rural() && random_.chance(0.15F);
+        const float paved_m = random_.between(1.3F, is_square ? 16 : district_ == District::town ? 5 : 2.8F);
         sides_.push_back({line, side, parking_m, verge_m, verge_m + (is_paved ? paved_m : 0)});
       }
     }
@@ -287,6 +288,16 @@ class StreetPlanner {
     }
   }
 
+  template <class Add>
+  void add_row(const Roadside& side, float out_m, float spacing_m, const Add& add) {
+    const float from_m = random_.between(-35, 15);
+    for (int left = 3 + random_.below(10); left > 0; --left) {
+      const float along_m = from_m + left * spacing_m;
+      const cv::Point2f at = side.at(along_m, out_m);
+      if (claim_spot(at, StreetZone::pavement)) add(at, side.line.heading_at(along_m));
+    }
+  }
+
   void furnish(const Roadside& side) {
     const cv::Vec2f footway(side.parking_m + 0.3F, side.pavement_m + 1);
     scatter(side, random_.between(10, is_rural() ? 45 : 28), footway, StreetZone::pavement,
@@ -294,6 +305,15 @@ class StreetPlanner {
     if (is_rural()) return;
     scatter(side, 35, footway, StreetZone::pavement,
             [&](cv::Point2f at, float yaw) { add_clutter(scene_, random_, at, yaw); });
+    if (random_.chance(0.35F)) {
+      const cv::Vec2f size_m(random_.log_between(0.08F, 0.3F), random_.between(0.6F, 1.2F));
+      add_row(side, side.parking_m + 0.4F, random_.between(1.5F, 3.5F),
+              [&](cv::Point2f at, float) { add_bollard(scene_, at, size_m[0], size_m[1]); });
+    }
+    if (random_.chance(0.25F)) {
+      add_row(side, side.pavement_m - 0.5F, random_.between(0.6F, 1.5F),
+              [&](cv::Point2f at, float yaw) { add_bicycle(scene_, random_, at, yaw + pi / 2 + random_.noise(0.2F)); });
+    }
     if (!wishes_.traffic) return;
     scatter(side, random_.log_between(6, 80), footway, StreetZone::pavement, [&](cv::Point2f at, float yaw) {
       const float speed_m_s = random_.chance(0.25F) ? 0 : random_.between(0.8F, 1.8F);

@@ -100,21 +100,29 @@ void add_pole(StreetScene& scene, Random& random, cv::Point2f at, float yaw) {
     pole.add(cylinder, {0, 0, -0.2F}, {diameter, diameter, height + 0.2F}, colour);
     return height;
   };
-  const float kind = random.between(0, 1);
-  if (kind < 0.45F) {
+  if (random.chance(0.5F)) {
     const float height = shaft(random.between(0.1F, 0.3F), random.between(4, 10));
     const float arm = random.chance(0.6F) ? random.between(0.6F, 2.5F) : 0.1F;
     pole.add(box, {arm / 2, 0, height - 0.1F}, {arm, 0.08F, 0.08F}, colour);
     pole.add(ellipsoid, {arm, 0, height - 0.15F}, {0.6F, 0.35F, 0.25F}, {200, 200, 200});
-  } else if (kind < 0.85F) {
+  } else {
     const float height = shaft(random.between(0.06F, 0.12F), random.between(2.2F, 3.8F));
     const float side = random.log_between(0.4F, 1.1F);
     const cv::Vec3b face = random.chance(0.5F) ? cv::Vec3b(170, 80, 20) : cv::Vec3b(50, 45, 200);
     pole.add(box, {0, 0.06F, height - side}, {side, 0.03F, side}, face).type = Class::sign;
-  } else {
-    const float diameter = random.between(0.08F, 0.16F);
-    shaft(diameter, random.between(0.8F, 1.2F));
   }
+}
+
+void add_bollard(StreetScene& scene, cv::Point2f at, float diameter_m, float height_m) {
+  Assembly(scene, Class::pole, at, 0).add(cylinder, {0, 0, 0}, {diameter_m, diameter_m, height_m}, {110, 110, 110});
+}
+
+void add_bicycle(StreetScene& scene, Random& random, cv::Point2f at, float yaw) {
+  Assembly bicycle(scene, Class::clutter, at, yaw);
+  for (const float x : {-0.55F, 0.55F})
+    bicycle.add(ellipsoid, {x, 0, 0}, {0.7F, 0.06F, 0.7F}, {30, 30, 30}).opacity = 0.4F;
+  bicycle.add(box, {0, 0, 0.3F}, {0.9F, 0.1F, 0.65F}, paint(random)).opacity = 0.4F;
+  bicycle.add(box, {0.4F, 0, 0.95F}, {0.1F, 0.55F, 0.08F}, {30, 30, 30});
 }
 
 void add_clutter(StreetScene& scene, Random& random, cv::Point2f at, float yaw) {
@@ -179,6 +187,17 @@ void add_building(StreetScene& scene, Random& random, cv::Point2f at, float yaw,
     if (is_turned) {
       std::swap(roof.half_size[0], roof.half_size[1]);
       roof.yaw += std::numbers::pi_v<float> / 2;
+    }
+  }
+  // Pillars, drainpipes and ledges stand out from some fronts.
+  if (height > 3 && random.chance(0.45F)) {
+    const float spacing = random.between(1.5F, 6);
+    const cv::Vec3f size{random.log_between(0.12F, 1.2F), depth + random.log_between(0.2F, 1.4F), height + 1};
+    for (int pillar = 0; pillar * spacing < length; ++pillar) {
+      building.add(box, {pillar * spacing - length / 2, 0, -1}, size, colour);
+    }
+    for (int storey = random.below(3); 3 * storey + 1 < height; ++storey) {
+      building.add(box, {0, 0, 3 * storey + 0.7F}, {length + 0.3F, size[1], 0.2F}, colour);
     }
   }
   // Porches, bays, steps and balconies.

@@ -8,8 +8,11 @@ namespace rsmap::simulator {
 
 void add_car(StreetScene& scene, Random& random, cv::Point2f at, float yaw, float speed_m_s = 0);
 void add_person(StreetScene& scene, Random& random, cv::Point2f at, float yaw, float speed_m_s = 0);
-/// A lamp post, a signpost or a bollard. A lamp's arm points along `yaw`.
+/// A lamp post or a signpost. A lamp's arm points along `yaw`.
 void add_pole(StreetScene& scene, Random& random, cv::Point2f at, float yaw);
+void add_bollard(StreetScene& scene, cv::Point2f at, float diameter_m, float height_m);
+/// It counts as clutter.
+void add_bicycle(StreetScene& scene, Random& random, cv::Point2f at, float yaw);
 /// A bin, a bench, a cabinet or the like.
 void add_clutter(StreetScene& scene, Random& random, cv::Point2f at, float yaw);
 void add_tree(StreetScene& scene, Random& random, cv::Point2f at, float height_m);
