@@ -24,7 +24,7 @@ Lidar Lidar::dense() {
 }
 
 Lidar Lidar::even(int beams, float lowest_degrees, float highest_degrees, int steps_per_turn) {
-  Lidar lidar{{}, steps_per_turn, 80, 0.015F, 0.015F};
+  Lidar lidar{{}, steps_per_turn, 80, 0.02F, 0.025F};
   for (int beam = 0; beam < beams; ++beam) {
     lidar.elevations.push_back(std::lerp(highest_degrees, lowest_degrees, beam / std::max(beams - 1.F, 1.F)) * degree);
   }

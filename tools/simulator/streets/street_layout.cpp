@@ -300,8 +300,10 @@ class StreetPlanner {
 
   void furnish(const Roadside& side) {
     const cv::Vec2f footway(side.parking_m + 0.3F, side.pavement_m + 1);
-    scatter(side, random_.between(10, is_rural() ? 45 : 28), footway, StreetZone::pavement,
+    scatter(side, random_.between(8, is_rural() ? 35 : 22), footway, StreetZone::pavement,
             [&](cv::Point2f at, float yaw) { add_pole(scene_, random_, at, yaw - side.side * pi / 2); });
+    scatter(side, is_rural() ? 45 : 150, {side.pavement_m + 1.5F, side.pavement_m + 4}, StreetZone::green,
+            [&](cv::Point2f at, float yaw) { add_signboard(scene_, random_, at, yaw + pi / 2); });
     if (is_rural()) return;
     scatter(side, 35, footway, StreetZone::pavement,
             [&](cv::Point2f at, float yaw) { add_clutter(scene_, random_, at, yaw); });

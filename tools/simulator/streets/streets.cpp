@@ -27,8 +27,8 @@ sensors::Cloud survey(std::uint64_t seed) {
                 : kind < 0.85F ? Lidar::even(16, -15, 15, 1800)
                                : Lidar::even(24, -35, 40, 500);
   lidar.range_m = is_accumulated ? random.between(18, 30) : random.between(40, 80);
-  lidar.noise_m = random.log_between(0.006F, 0.03F);
-  lidar.beam_bias_m = random.log_between(0.005F, 0.035F);
+  lidar.noise_m = random.between(0.006F, 0.035F);
+  lidar.beam_bias_m = random.between(0.005F, 0.06F);
   const float height_m = random.chance(0.75F) ? random.between(1.6F, 2.1F) : random.between(0.7F, 2.6F);
   const auto wobble = [&](float deviation) {
     return cv::Affine3f(cv::Vec3f{random.noise(deviation), random.noise(deviation), 0}).rotation();

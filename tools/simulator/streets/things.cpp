@@ -113,6 +113,16 @@ void add_pole(StreetScene& scene, Random& random, cv::Point2f at, float yaw) {
   }
 }
 
+void add_signboard(StreetScene& scene, Random& random, cv::Point2f at, float yaw) {
+  const cv::Vec3f size{random.between(1.2F, 4), 0.08F, random.between(1, 3.5F)};
+  const float clear = random.between(1.2F, 2.5F);
+  Assembly board(scene, Class::pole, at, yaw);
+  board.add(box, {0, 0, clear}, size, {170, 80, 20}).type = Class::sign;
+  for (const float side : {-0.3F, 0.3F}) {
+    board.add(cylinder, {side * size[0], 0.1F, -0.5F}, {0.12F, 0.12F, clear + size[2]}, {125, 125, 122});
+  }
+}
+
 void add_bollard(StreetScene& scene, cv::Point2f at, float diameter_m, float height_m) {
   Assembly(scene, Class::pole, at, 0).add(cylinder, {0, 0, 0}, {diameter_m, diameter_m, height_m}, {110, 110, 110});
 }
@@ -162,7 +172,7 @@ void add_tree(StreetScene& scene, Random& random, cv::Point2f at, float height_m
 }
 
 void add_bush(StreetScene& scene, Random& random, cv::Point2f at, float height_m) {
-  const float free_path = random.log_between(0.06F, 0.6F);
+  const float free_path = random.log_between(0.12F, 0.9F);
   const cv::Vec3b colour = leaf_colour(random);
   Assembly bush(scene, Class::bush, at, random.between(0, 3));
   for (int left = 1 + random.below(4); left > 0; --left) {
@@ -215,7 +225,7 @@ void add_boundary(StreetScene& scene, Random& random, Boundary kind, const std::
   const bool is_rail = kind == Boundary::guard_rail;
   const float height = is_rail ? 0.33F : is_hedge ? random.between(0.7F, 2.8F) : random.log_between(0.5F, 2);
   const float thickness = is_hedge ? random.between(0.6F, 1.6F) : kind == Boundary::wall ? 0.25F : 0.05F;
-  const float free_path = is_hedge ? random.log_between(0.04F, 0.3F) : 0;
+  const float free_path = is_hedge ? random.log_between(0.07F, 0.4F) : 0;
   const float opacity = kind == Boundary::railings ? random.between(0.2F, 0.9F) : 1;
   const float unevenness = is_hedge ? random.log_between(0.02F, 0.25F) : 0;
   const cv::Vec3b colour = is_hedge ? leaf_colour(random) : about(random, {110, 120, 130}, 10);

@@ -10,6 +10,8 @@ void add_car(StreetScene& scene, Random& random, cv::Point2f at, float yaw, floa
 void add_person(StreetScene& scene, Random& random, cv::Point2f at, float yaw, float speed_m_s = 0);
 /// A lamp post or a signpost. A lamp's arm points along `yaw`.
 void add_pole(StreetScene& scene, Random& random, cv::Point2f at, float yaw);
+/// A board on two posts, which stands along `yaw`.
+void add_signboard(StreetScene& scene, Random& random, cv::Point2f at, float yaw);
 void add_bollard(StreetScene& scene, cv::Point2f at, float diameter_m, float height_m);
 /// It counts as clutter.
 void add_bicycle(StreetScene& scene, Random& random, cv::Point2f at, float yaw);
