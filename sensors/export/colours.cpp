@@ -9,6 +9,7 @@ namespace {
 
 std::vector<int> palette_of(const std::string& type) {
   if (type == "hallway") return {0xffe496, 0xfac87d, 0xfaf2b9};
+  if (type == "outside") return {0xf1f5ea};
   if (type == "street") return {0xb4b9c4, 0xc6cad3, 0xa5abb8};
   if (type == "pavement") return {0xf3dfb8};
   if (type == "parking") return {0xb9d4f2};

@@ -1,11 +1,9 @@
 #include "export/pending_export.hpp"
 
-#include <fmt/format.h>
-
 #include <rsmap/exports.hpp>
+#include <rsmap/sensors.hpp>
 
 #include "export/formats/formats.hpp"
-#include "export/tables.hpp"
 #include "points/write.hpp"
 
 namespace rsmap {
@@ -52,26 +50,6 @@ void PendingExport::publish() {
 
 }  // namespace sensors
 
-namespace {
-
-std::int64_t map_called(Database& database, const std::string& name) {
-  std::vector<std::string> names;
-  std::int64_t only = 0;
-  if (sensors::has_column(database, "grid", "map_id")) {
-    for (Statement maps = database.prepare("SELECT id, name FROM map ORDER BY id"); maps.step();) {
-      only = maps.integer(0);
-      if (names.emplace_back(maps.text(1)) == name) return only;
-    }
-  }
-  if (names.empty()) throw Error("the database has no map: `rsmap map` makes one");
-  if (name.empty() && names.size() == 1) return only;
-  throw Error(fmt::format("{}: choose one of {}",
-                          name.empty() ? "the database has several maps" : "there is no map called " + name,
-                          fmt::join(names, ", ")));
-}
-
-}  // namespace
-
 void export_map(Database& database, const std::vector<std::string>& paths, const ExportOptions& options) {
   std::vector<sensors::ExportTarget> targets;
   targets.reserve(paths.size());
@@ -79,7 +57,7 @@ void export_map(Database& database, const std::vector<std::string>& paths, const
   // While a query is unfinished, all others see the same state of the database.
   Statement snapshot = database.prepare("SELECT 1 FROM sqlite_schema");
   snapshot.step();
-  sensors::PendingExport(database, map_called(database, options.map), targets, options.where).publish();
+  sensors::PendingExport(database, stored_map_id(database, options.map), targets, options.where).publish();
 }
 
 }  // namespace rsmap

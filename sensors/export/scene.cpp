@@ -8,7 +8,7 @@
 #include "export/colours.hpp"
 #include "export/overhead.hpp"
 #include "export/tables.hpp"
-#include "grid/image.hpp"
+#include "grid/stored.hpp"
 #include "store/store.hpp"
 
 namespace rsmap::sensors {
@@ -25,17 +25,13 @@ std::optional<std::int64_t> optional_id(const Statement& row, int column) {
 /// Returns whether the map has a grid.
 bool read_map(Database& database, Scene& scene) {
   Statement row = database.prepare(
-      "SELECT name, frame, png, resolution_m, origin_x, origin_y, origin_yaw, setting = 'outdoor' "
-      "FROM map LEFT JOIN grid ON map_id = id WHERE id = ?");
+      "SELECT name, frame, setting = 'outdoor', id IN (SELECT map_id FROM grid) FROM map WHERE id = ?");
   if (!row.with(scene.map_id).step()) throw Error(fmt::format("there is no map with the id {}", scene.map_id));
   scene.name = row.text(0);
   scene.frame = row.text(1);
-  scene.is_outdoor = row.integer(7) != 0;
-  if (row.is_null(2)) return false;
-  scene.grid.cells = decode_cells(row.get<Blob>(2));
-  scene.grid.resolution_m = row.real(3);
-  scene.grid.origin_m = {row.real(4), row.real(5)};
-  scene.grid.origin_yaw = row.real(6);
+  scene.is_outdoor = row.integer(2) != 0;
+  if (row.integer(3) == 0) return false;
+  scene.grid = stored_grid(database, scene.map_id);
   if (scene.grid.cells.empty() || !(scene.grid.resolution_m > 0)) {
     throw Error(fmt::format("the grid of the map {} is damaged", scene.name));
   }

@@ -68,6 +68,16 @@ function reasonsOf({ verdict, table, id }) {
   ];
 }
 
+function extentOf({ table, id, row }) {
+  const confidence = row.get("confidence");
+  if (table !== "place" || typeof confidence !== "number") return [];
+  const others = (atlas.runnersUp[id] ?? []).map(([change, other, area, p]) => {
+    const piece = find("place", other)?.title ?? `${area.toFixed(1)} m\u00b2`;
+    return meter("div", [change === "merge" ? `merged with ${piece}` : `${piece} split off`], "belief", p, percent(p));
+  });
+  return [meter("div", ["as shown"], "belief", confidence, percent(confidence)), ...others];
+}
+
 function worthOf({ key }) {
   const units = [[86400, "d"], [3600, "h"], [60, "min"], [1, "s"]];
   return (atlas.landmarks[key] ?? []).map(([span, worth]) => {
@@ -84,7 +94,7 @@ function factsOf({ row }) {
 
 function relationsOf(thing) {
   const linksTo = (table, ids) => ids.map((id) => find(table, id)).filter(Boolean).map((other) => link(other));
-  if (thing.table === "connector") return section("Joins", linksTo("place", sidesOf(thing)));
+  if (thing.table === "connector") return section("Joins", linksTo("place", [...new Set(sidesOf(thing))]));
   if (thing.table === "object") return section("Place", linksTo("place", [thing.row.get("place_id")]));
   if (thing.table === "track") return section("Object", linksTo("object", [thing.row.get("object_id")]));
   if (thing.table === "passage") {
@@ -109,6 +119,7 @@ function describe(thing) {
     element("div", { className: "heading" }, swatch(thing), element("h2", {}, thing.title), close),
     note([thing.type, sizeOf(thing), position].filter(Boolean).join(" \u00b7 ")),
     ...section(witness === thing ? "Beliefs" : `Beliefs about its ${witness.table}`, beliefsOf(witness)),
+    ...section("Its extent", extentOf(thing)),
     ...section("Reasons", reasonsOf(witness)),
     ...section("Still there, as a landmark", worthOf(thing)),
     ...relationsOf(thing),

@@ -106,6 +106,18 @@ Json landmarks_json(Database& database, std::int64_t map_id) {
   return json;
 }
 
+/// For each place: how the other segmentations differ, the likeliest first.
+Json runners_up_json(Database& database, std::int64_t map_id) {
+  Json json = Json::object();
+  Statement rows = database.prepare(
+      "SELECT place_id, change, other_id, area_m2, p FROM place_runner_up WHERE map_id = ? ORDER BY p DESC");
+  for (rows.with(map_id); rows.step();) {
+    json[rows.text(0)].push_back(
+        {rows.text(1), cell_json(rows.value(2)), rounded(rows.real(3)), rounded(rows.real(4))});
+  }
+  return json;
+}
+
 /// What the page's script reads: `things` to show, and the `tables` that stand behind them.
 Json atlas_of(Database& database, const Scene& scene) {
   Json things = Json::array();
@@ -148,8 +160,13 @@ Json atlas_of(Database& database, const Scene& scene) {
     if (table != "region") add_reasons(database, table, worth_explaining(scene, table, own, verdicts), verdicts);
     tables[table] = table_json(database, table, own, verdicts);
   }
-  return {{"name", scene.name}, {"frame", scene.frame},          {"things", things},
-          {"tables", tables},   {"isOutdoor", scene.is_outdoor}, {"landmarks", landmarks_json(database, scene.map_id)}};
+  return {{"name", scene.name},
+          {"frame", scene.frame},
+          {"things", things},
+          {"tables", tables},
+          {"isOutdoor", scene.is_outdoor},
+          {"landmarks", landmarks_json(database, scene.map_id)},
+          {"runnersUp", runners_up_json(database, scene.map_id)}};
 }
 
 /// JSON has '<' only inside strings, and without it nothing can end the element that holds it.

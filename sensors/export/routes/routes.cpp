@@ -94,7 +94,8 @@ class RoutePlanner {
     const cv::Rect box =
         cv::Rect2d(middle.x - reach, middle.y - reach, 2 * reach, 2 * reach) & cv::Rect2d(whole_grid());
     std::vector<std::pair<std::int64_t, cv::Point>> sides;
-    const auto shared = scene_.places.contains(connector.place1) ? crossing(connector, box) : std::nullopt;
+    const bool joins_two = scene_.places.contains(connector.place1) && connector.place1 != connector.place2;
+    const auto shared = joins_two ? crossing(connector, box) : std::nullopt;
     for (const std::int64_t place : {connector.place1, connector.place2}) {
       if (!scene_.places.contains(place)) continue;
       const auto cell = shared ? shared : nearest_floor(place, connector.position_m, box);
