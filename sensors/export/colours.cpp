@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 namespace rsmap::sensors {
 namespace {
@@ -24,16 +25,32 @@ const std::map<std::string, int> object_colours{
 }  // namespace
 
 int connector_colour(const std::string& type) {
-  return type == "door" ? colours::door : type == "junction" ? colours::junction : colours::opening;
+  return type == "door"       ? colours::door
+         : type == "junction" ? colours::junction
+         : type == "kerb"     ? colours::faint_ink
+                              : colours::opening;
 }
 
-int object_colour(const SceneObject& object) {
-  if (object.connects) return connector_colour(object.type);
-  return object_colours.contains(object.type) ? object_colours.at(object.type) : colours::object;
+void colour_objects(Scene& scene) {
+  constexpr int most_captions = 12;
+  constexpr std::array spare{0xe6962e, 0x3aa6c9, 0x8c5ad0, 0x9a9a1c, 0xd0608e, 0x44b07c, 0x84502c, 0x34428c};
+  std::map<std::string, int> counts;
+  for (const SceneObject& object : scene.objects) ++counts[object.type];
+  std::map<std::string, int> chosen = object_colours;
+  for (const auto& [type, count] : counts) {
+    const size_t used = chosen.size() - object_colours.size();
+    if (count > most_captions && type != "object" && used < spare.size()) chosen.try_emplace(type, spare.at(used));
+  }
+  for (SceneObject& object : scene.objects) {
+    object.is_in_legend = chosen.contains(object.type);
+    object.colour = object.connects       ? connector_colour(object.type)
+                    : object.is_in_legend ? chosen.at(object.type)
+                                          : colours::object;
+  }
 }
 
 bool needs_caption(const SceneObject& object) {
-  return object.name || (!object_colours.contains(object.type) && object.type != "object");
+  return object.name || (!object.is_in_legend && object.type != "object");
 }
 
 std::vector<const SceneObject*> objects_to_draw(const Scene& scene) {
@@ -75,8 +92,7 @@ std::vector<LegendEntry> legend_of(const Scene& scene, double pixels_per_m) {
   for (const auto& [id, place] : scene.places) add({place.type, palette_of(place.type)[0], {14, 14}});
   for (const SceneConnector& way : scene.connectors) add({way.type, connector_colour(way.type), {14, 4}});
   for (const SceneObject& object : scene.objects) {
-    if (!object.connects)
-      add({object_colours.contains(object.type) ? object.type : "object", object_colour(object), {7, 7}});
+    if (!object.connects) add({object.is_in_legend ? object.type : "object", object.colour, {7, 7}});
   }
   if (!scene.tracks.empty()) add({"track", colours::track, {14, 2}});
   if (!scene.connectors.empty()) add({"route", colours::route, {14, 1}});

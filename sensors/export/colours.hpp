@@ -19,7 +19,8 @@ constexpr int track = 0xd6247f;
 }  // namespace colours
 
 int connector_colour(const std::string& type);
-int object_colour(const SceneObject& object);
+/// Well-known types have colours of their own, and so do those that are too many to write beside each.
+void colour_objects(Scene& scene);
 /// How much of what lies beneath an object's outline it hides.
 constexpr double outline_opacity = 0.6;
 /// Whether drawings write its name beside it: if it has one, or the legend does not tell its type.

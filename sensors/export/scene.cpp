@@ -192,6 +192,7 @@ Scene read_scene(Database& database, std::int64_t map_id, const std::string& whe
       scene.objects.push_back(object);
     }
   }
+  colour_objects(scene);
   return scene;
 }
 

@@ -39,6 +39,9 @@ struct SceneObject : Thing {
   /// As seen from above; often empty.
   Polygons outline;
   std::optional<double> height_m;
+  int colour = 0;
+  /// Whether the legend tells its type.
+  bool is_in_legend = false;
 };
 
 /// The way of something that moved. Its position is the last one.

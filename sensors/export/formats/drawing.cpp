@@ -134,14 +134,14 @@ class Draughtsman {
       }
     }
     return fmt::format(R"(d="{}" class="outline" fill="{}" fill-opacity="{}" fill-rule="evenodd" stroke-width="1")",
-                       data, css_colour(object_colour(object)), outline_opacity);
+                       data, css_colour(object.colour), outline_opacity);
   }
 
   [[nodiscard]] std::string objects() const {
     std::string paths;
     for (const SceneObject* object : objects_to_draw(scene_)) {
       const std::string form = object->outline.empty() ? mark(*object, object->width_m, object->yaw) : shape(*object);
-      paths += element("object", *object, fmt::format(R"(stroke="{}" {})", css_colour(object_colour(*object)), form));
+      paths += element("object", *object, fmt::format(R"(stroke="{}" {})", css_colour(object->colour), form));
     }
     return paths;
   }

@@ -110,12 +110,11 @@ std::string picture_png(const Scene& scene, const RouteGraph& routes) {
   const std::vector<const SceneObject*> objects = objects_to_draw(scene);
   for (const SceneObject* object : objects) {
     if (!object->outline.empty()) {
-      canvas.shape(object->outline, object_colour(*object));
+      canvas.shape(object->outline, object->colour);
     } else if (object->width_m && object->yaw) {
-      canvas.line(ends_of(*object, *object->width_m, *object->yaw), object_colour(*object),
-                  object->type == "wall" ? 1 : 2);
+      canvas.line(ends_of(*object, *object->width_m, *object->yaw), object->colour, object->type == "wall" ? 1 : 2);
     } else {
-      canvas.dot(object->position_m, object_colour(*object));
+      canvas.dot(object->position_m, object->colour);
     }
   }
   for (const SceneTrack& track : scene.tracks) {

@@ -176,7 +176,7 @@ void add_waypoints(SceneGraph& graph, const RouteGraph& routes) {
 /// Each hangs on the nearest waypoint of its place.
 void add_objects(SceneGraph& graph, const Scene& scene, const RouteGraph& routes) {
   for (const SceneObject& object : scene.objects) {
-    Json& node = graph.add_thing(objects, object, object_colour(object));
+    Json& node = graph.add_thing(objects, object, object.colour);
     const double yaw = object.yaw.value_or(0);
     if (object.width_m) node["bounding_box"] = box("RAABB", object.position_m, {*object.width_m, 0}, yaw);
     if (!object.outline.empty()) {

@@ -138,7 +138,7 @@ Json atlas_of(Database& database, const Scene& scene) {
     add("connector", way)["colour"] = css_colour(connector_colour(way.type));
   }
   for (const SceneObject& object : scene.objects) {
-    add("object", object)["colour"] = css_colour(object_colour(object));
+    add("object", object)["colour"] = css_colour(object.colour);
   }
   for (const SceneTrack& track : scene.tracks) add("track", track)["colour"] = css_colour(colours::track);
   for (const std::string table : {"region", "passage"}) {
