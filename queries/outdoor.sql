@@ -18,9 +18,10 @@ CREATE OR REPLACE VARIABLE object.type IN outdoor_object_type;
 CREATE OR REPLACE VARIABLE place.type IN outdoor_place_type;
 
 -- Working tables, which hold the latest run only.
--- How far a patch of ground is from the sensor, from anything that stands on the ground, and from anything tall.
+-- How far a patch of ground is from anything that stands on it, and from anything tall. In a cloud that was seen from
+-- about one spot, also how far it is from there, and beside and above the open lane that runs through that spot.
 DROP TABLE IF EXISTS outdoor_ground;
-CREATE TABLE outdoor_ground (id INTEGER PRIMARY KEY, range_m, free_m, open_m);
+CREATE TABLE outdoor_ground (id INTEGER PRIMARY KEY, free_m, open_m, range_m, aside_m, rise_m, roughness);
 
 -- How far a patch of ground lies beyond the edge of the nearest way of the street graph; negative if it is on it.
 DROP TABLE IF EXISTS outdoor_way;
@@ -39,7 +40,8 @@ CREATE TABLE outdoor_place_vote (id INTEGER PRIMARY KEY, label, sure);
 --include segment_templates.sql
 
 CREATE OR REPLACE TEMPLATE ground_setting AS
-  SELECT s.type, g.range_m, g.free_m, g.open_m, s.thickness_m FROM outdoor_ground g JOIN cloud_segment s ON s.id = g.id;
+  SELECT s.type, g.free_m, g.open_m, g.range_m, g.aside_m, g.rise_m, g.roughness
+  FROM outdoor_ground g JOIN cloud_segment s ON s.id = g.id;
 
 -- Ground on a way is likely of its type, and ground well off every street is no street.
 CREATE OR REPLACE TEMPLATE graph_says WEIGHT 1 AS
@@ -76,20 +78,54 @@ CREATE OR REPLACE MODEL street_things AS (outdoor_object_shape, outdoor_place_sh
 --map 20 setting = 'outdoor'
 --simulate streets --count 80
 
+-- The ground, and what stands on it.
 DROP TABLE IF EXISTS temp.spot;
-CREATE TEMP TABLE spot (id INTEGER PRIMARY KEY, cloud_id, map_id, x, y, is_ground, is_tall);
+CREATE TEMP TABLE spot (id INTEGER PRIMARY KEY, cloud_id, map_id, x, y, z, points, thickness_m, is_ground, is_tall);
 INSERT INTO spot
-SELECT id, cloud_id, map_id, x, y, shape = 'ground', column_run_m > 2 OR cluster_length_m > 7
+SELECT id, cloud_id, map_id, x, y, z, points, thickness_m, shape = 'ground', column_run_m > 2 OR cluster_length_m > 7
 FROM map_in_hand CROSS JOIN cloud_segment USING (map_id) WHERE shape = 'ground' OR bottom_m < 0.6;
+
+-- Points are densest round the sensor, so they show where it was, even if the file does not say.
+DROP TABLE IF EXISTS temp.viewpoint;
+CREATE TEMP TABLE viewpoint (cloud_id INTEGER PRIMARY KEY, x0, y0, usual_thickness_m, ux, uy, z0, slope);
+INSERT INTO viewpoint (cloud_id, x0, y0, usual_thickness_m)
+SELECT cloud_id, x0, y0, usual_thickness_m
+FROM (SELECT cloud_id, sum(weight * x) / sum(weight) AS x0, sum(weight * y) / sum(weight) AS y0,
+             exp(sum(weight * ln(thickness_m + 0.002)) / sum(weight)) AS usual_thickness_m
+      FROM (SELECT *, pow(points, 1.5) AS weight FROM spot WHERE is_ground) GROUP BY cloud_id)
+JOIN spot USING (cloud_id) WHERE is_ground
+GROUP BY cloud_id HAVING sum(points * (pow(x - x0, 2) + pow(y - y0, 2) < 400)) > 0.6 * sum(points);
+--train DELETE FROM viewpoint WHERE cloud_id % 5 = 1;
+
+-- The lane is the direction, of 30, with the most ground along it and the least in the way.
+UPDATE viewpoint SET (ux, uy) = (best.ux, best.uy)
+FROM (WITH turn(step, ux, uy) AS (
+        SELECT 0, 1, 0 UNION ALL SELECT step + 1, cos((step + 1) * pi() / 30), sin((step + 1) * pi() / 30) FROM turn WHERE step < 29),
+      far AS MATERIALIZED (
+        SELECT cloud_id, x - x0 AS dx, y - y0 AS dy, iif(is_ground, 1, -2) AS worth FROM spot JOIN viewpoint USING (cloud_id)
+        WHERE (is_ground OR is_tall) AND pow(dx, 2) + pow(dy, 2) BETWEEN 64 AND 2500)
+      SELECT cloud_id, ux, uy, max(worth)
+      FROM (SELECT cloud_id, ux, uy, sum(worth) AS worth FROM far CROSS JOIN turn
+            WHERE dy * ux - dx * uy BETWEEN -2.5 AND 2.5 GROUP BY cloud_id, step)
+      GROUP BY cloud_id) best
+WHERE best.cloud_id = viewpoint.cloud_id;
+UPDATE viewpoint SET (z0, slope) = (mean_z - fit.slope * mean_along, fit.slope)
+FROM (SELECT cloud_id, avg(z) AS mean_z, avg(along) AS mean_along,
+             (avg(along * z) - avg(along) * avg(z)) / (variance(along) + 1) AS slope
+      FROM (SELECT cloud_id, z, (x - x0) * ux + (y - y0) * uy AS along FROM spot JOIN viewpoint USING (cloud_id)
+            WHERE is_ground AND abs((y - y0) * ux - (x - x0) * uy) < 1.5 AND abs(along) < 20)
+      GROUP BY cloud_id) fit
+WHERE fit.cloud_id = viewpoint.cloud_id;
 
 WITH ground AS MATERIALIZED (SELECT points(id, x, y, 1e4 * cloud_id) AS patches FROM spot WHERE is_ground)
 INSERT INTO outdoor_ground
-SELECT spot.id, sqrt(pow(x - sensor_x, 2) + pow(y - sensor_y, 2)), coalesce(near.distance, 99), coalesce(tall.distance, 99)
-FROM spot CROSS JOIN cloud ON cloud.id = cloud_id
+SELECT id, coalesce(near.distance, 99), coalesce(tall.distance, 99), sqrt(pow(x - x0, 2) + pow(y - y0, 2)),
+       abs((y - y0) * ux - (x - x0) * uy), z - z0 - slope * ((x - x0) * ux + (y - y0) * uy), thickness_m / usual_thickness_m
+FROM spot LEFT JOIN viewpoint USING (cloud_id)
 LEFT JOIN nearest_neighbours((SELECT points(id, x, y, 1e4 * cloud_id) FROM spot WHERE NOT is_ground), 1,
-                             (SELECT patches FROM ground)) near ON near.a = spot.id
+                             (SELECT patches FROM ground)) near ON near.a = id
 LEFT JOIN nearest_neighbours((SELECT points(id, x, y, 1e4 * cloud_id) FROM spot WHERE is_tall AND NOT is_ground), 1,
-                             (SELECT patches FROM ground)) tall ON tall.a = spot.id
+                             (SELECT patches FROM ground)) tall ON tall.a = id
 WHERE is_ground;
 
 DROP TABLE IF EXISTS temp.piece;
@@ -144,7 +180,8 @@ FROM part WHERE is_ground GROUP BY map_id, 3, 4, label;
 INSERT INTO tile (map_id, label, x, y, area_m2, name)
 SELECT piece.map_id, piece.type, x, y, 0, name FROM piece JOIN street_piece USING (id)
 UNION ALL
-SELECT map_id, 'street', sensor_x, sensor_y, 0, NULL FROM map_in_hand JOIN cloud USING (map_id) WHERE sensor_x NOTNULL;
+SELECT map_id, 'street', x0 + column1 * ux, y0 + column1 * uy, 0, NULL
+FROM viewpoint JOIN cloud ON id = cloud_id CROSS JOIN (VALUES (-3), (0), (3)) WHERE ux NOTNULL;
 
 DROP TABLE IF EXISTS temp.near_tile;
 CREATE TEMP TABLE near_tile AS
@@ -182,7 +219,7 @@ DROP TABLE IF EXISTS temp.junction;
 CREATE TEMP TABLE junction AS
   SELECT fork.id, map_id, x, y, max(room)
   FROM fork LEFT JOIN connected_components((
-    SELECT graph(a, b) FROM neighbours_within((SELECT points(id, x, y, 1e4 * map_id) FROM fork), 10))) ON node = id
+    SELECT graph(a, b) FROM neighbours_within((SELECT points(id, x, y, 1e4 * map_id) FROM fork), 12))) ON node = id
   GROUP BY coalesce(component, id);
 
 -- Taking out the street within 12 m of each junction leaves its arms apart.
@@ -191,12 +228,20 @@ CREATE TEMP TABLE at_junction AS
   SELECT a AS junction_id, b AS tile_id, distance < 12 AS is_inside
   FROM neighbours_within((SELECT points(id, x, y, 1e4 * map_id) FROM tile WHERE label = 'street'), 17,
                          (SELECT points(id, x, y, 1e4 * map_id) FROM junction));
-UPDATE tile SET whole = patch WHERE label <> 'street';
-UPDATE tile SET whole = component
-FROM connected_components((
+DROP VIEW IF EXISTS temp.street_arm;
+CREATE TEMP VIEW street_arm AS
   WITH inside AS MATERIALIZED (SELECT tile_id FROM at_junction WHERE is_inside)
-  SELECT graph(a, b) FROM near_tile JOIN tile ON id = a WHERE label = 'street' AND a NOT IN inside AND b NOT IN inside))
-WHERE node = id;
+  SELECT node AS tile_id, component AS arm
+  FROM connected_components((SELECT graph(a, b) FROM near_tile JOIN tile ON id = a
+                             WHERE label = 'street' AND a NOT IN inside AND b NOT IN inside));
+UPDATE tile SET whole = arm FROM street_arm WHERE tile_id = id AND EXISTS (SELECT 1 FROM junction);
+-- A guessed junction that leaves fewer than three sizeable arms was none.
+DELETE FROM at_junction WHERE junction_id NOT IN (
+  SELECT junction_id FROM at_junction JOIN tile ON id = tile_id
+  WHERE map_id IN (SELECT map_id FROM piece) OR whole IN (SELECT whole FROM tile GROUP BY whole HAVING sum(area_m2) >= 32)
+  GROUP BY junction_id HAVING count(DISTINCT whole) > 2);
+UPDATE tile SET whole = iif(label = 'street', NULL, patch);
+UPDATE tile SET whole = arm FROM street_arm WHERE tile_id = id;
 UPDATE tile SET whole = NULL WHERE whole IN (SELECT whole FROM tile GROUP BY whole HAVING sum(area_m2) < 20);
 
 -- The junction's own ground goes to the nearest arm, and a scrap to the nearest place.
@@ -216,8 +261,7 @@ WHERE is_ground;
 ------------------------------------------------------------------------------------------------------------------------
 -- 2b. Objects
 
--- Neighbours with the same label are one object, but two walls that meet at a corner are two.
--- Foliage aloft goes with the nearest trunk.
+-- Neighbours with the same label are one object, but foliage aloft goes with the nearest trunk.
 DROP TABLE IF EXISTS temp.crown;
 CREATE TEMP TABLE crown (id INTEGER PRIMARY KEY, trunk_id);
 INSERT INTO crown
