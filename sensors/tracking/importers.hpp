@@ -2,6 +2,7 @@
 
 #include "../clouds/importers.hpp"
 #include "../formats.hpp"
+#include "../vision/scenes/importers.hpp"
 
 namespace rsmap::sensors {
 
@@ -38,7 +39,7 @@ inline Importers tracking_importers() {
   // It claims no extension, because IMPORT reads such a file into a table.
   const auto is_table = [](const Import& request) {
     return (has_extension(request.path, ".csv") || has_extension(request.path, ".tsv")) &&
-           !has_extension(request.path, ".objects.csv");
+           !has_extension(request.path, ".objects.csv") && !has_extension(request.path, scene_table_extension);
   };
   const auto may_hold_frames = [](const Import& request) {
     return extension_of(request.path) && !request.options.contains("add");
