@@ -37,14 +37,17 @@ CREATE VIEW IF NOT EXISTS place_edge AS
 CREATE VIEW IF NOT EXISTS typed_place AS SELECT id, type, iif(type IS NULL, NULL, 1.0) AS type_p FROM place;
 CREATE VIEW IF NOT EXISTS typed_object AS SELECT id, type, iif(type IS NULL, NULL, 1.0) AS type_p FROM object;
 
--- The objects that lie in a place or bound it. A door counts for the places on both of its sides.
+-- The objects that lie in a place or bound it. A door or a wall counts for the places on each of its sides.
 CREATE VIEW IF NOT EXISTS place_object AS
   SELECT m.place_id, o.id AS object_id, l.type, l.type_p, o.x, o.y, o.yaw, o.width_m
   FROM (SELECT place_id, id AS object_id FROM object WHERE place_id IS NOT NULL
         UNION ALL
         SELECT c.place1, o.id FROM connector c JOIN object o ON o.id = c.object_id WHERE o.place_id IS NOT c.place1
         UNION ALL
-        SELECT c.place2, o.id FROM connector c JOIN object o ON o.id = c.object_id WHERE o.place_id IS NOT c.place2) m
+        SELECT c.place2, o.id FROM connector c JOIN object o ON o.id = c.object_id WHERE o.place_id IS NOT c.place2
+        UNION ALL
+        SELECT w.place_id, o.id FROM wall_place w JOIN object o ON o.id = w.object_id
+        WHERE o.place_id IS NOT w.place_id) m
   JOIN object o ON o.id = m.object_id JOIN typed_object l ON l.id = o.id;
 
 -- Each connector between two places, once from each side.
@@ -57,7 +60,7 @@ CREATE VIEW IF NOT EXISTS place_neighbour AS
 
 -- `objects` is JSON that counts each type, and `neighbours` a JSON array of ids.
 CREATE VIEW IF NOT EXISTS place_overview AS
-  SELECT p.id, p.map_id, m.name AS map, p.name, l.type, l.type_p, p.area_m2, p.x, p.y,
+  SELECT p.id, p.map_id, m.name AS map, p.name, l.type, l.type_p, p.confidence, p.area_m2, p.x, p.y,
          (SELECT count(*) FROM connector c WHERE (c.place1 = p.id OR c.place2 = p.id) AND c.type = 'door') AS doors,
          (SELECT json_group_object(type, n) FROM (
             SELECT coalesce(o.type, 'object') AS type, count(DISTINCT object_id) AS n
@@ -65,5 +68,12 @@ CREATE VIEW IF NOT EXISTS place_overview AS
          (SELECT json_group_array(neighbour_id) FROM (
             SELECT DISTINCT neighbour_id FROM place_neighbour n WHERE n.place_id = p.id ORDER BY 1)) AS neighbours
   FROM place p JOIN map m ON m.id = p.map_id JOIN typed_place l ON l.id = p.id;
+
+-- What the runners-up would do with each place, likeliest first: merge it with `other_id`, or split off a piece.
+CREATE VIEW IF NOT EXISTS place_alternative AS
+  SELECT r.place_id, r.map_id, here.name, here.confidence, r.change, r.p, r.other_id, other.name AS other_name,
+         r.x, r.y, r.area_m2
+  FROM place_runner_up r JOIN place here ON here.id = r.place_id LEFT JOIN place other ON other.id = r.other_id
+  ORDER BY r.p DESC;
 
 CREATE VIEW IF NOT EXISTS room_overview AS SELECT * FROM place_overview WHERE type = 'room';

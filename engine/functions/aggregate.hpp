@@ -9,7 +9,7 @@
 namespace rsmap {
 
 /// Turns a class into a SQL aggregate. `State` has a `name`, `add(Arguments)` and `result()`, which gives a packed BLOB
-/// or an optional number or text. With `remove(Arguments)` it is a window function too, and it may take the
+/// or an optional number, text or BLOB. With `remove(Arguments)` it is a window function too, and it may take the
 /// connection's handle when it is constructed. What they throw becomes SQL's error.
 template <class State>
 class SqlAggregate {

@@ -4,6 +4,7 @@
 #include "functions/graph.hpp"
 #include "functions/hierarchical/hierarchical.hpp"
 #include "functions/points.hpp"
+#include "functions/spatiograms/sql_functions.hpp"
 #include "functions/variance.hpp"
 
 namespace rsmap {
@@ -16,6 +17,8 @@ void register_functions(const Connection& connection) {
   register_edit_distance(connection);
   register_hierarchical_gaussian(connection);
   register_dirichlet(connection);
+  spatiograms::register_aggregates(connection);
+  spatiograms::register_scalars(connection);
   for (TableFunction function :
        {connected_components(), shortest_paths(), random_walks(), neighbours_within(), nearest_neighbours()}) {
     register_table_function(connection, std::move(function), shelf);

@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 
 #include <string>
+#include <vector>
 
 // How a SQL function hands back its value or its failure.
 namespace rsmap {
@@ -12,6 +13,9 @@ inline void set_result(sqlite3_context* context, double number) { sqlite3_result
 inline void set_result(sqlite3_context* context, std::int64_t number) { sqlite3_result_int64(context, number); }
 inline void set_result(sqlite3_context* context, const std::string& text) {
   sqlite3_result_text64(context, text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
+}
+inline void set_result(sqlite3_context* context, const std::vector<unsigned char>& blob) {
+  sqlite3_result_blob64(context, blob.data(), blob.size(), SQLITE_TRANSIENT);
 }
 
 /// Runs `work`, and turns what it throws into SQL's error.

@@ -31,7 +31,7 @@ void refuse_moved_frame(Database& database, Id map_id, const RegionClaims& claim
       map_id));
 }
 
-/// Without regions a place cannot inherit an id, so a name or a type goes to the place that now lies where it was.
+/// Without regions a new map's places inherit no ids, so a name or a type goes to the place that now lies where it was.
 void follow_moved_places(Database& database, Id map_id) {
   database.execute(R"(
     UPDATE correction SET place_id = ifnull((
@@ -39,7 +39,7 @@ void follow_moved_places(Database& database, Id map_id) {
         SELECT p.id, min(pow(p.x - m.x, 2) + pow(p.y - m.y, 2)) AS squared_m2, m.area_m2
         FROM place_memory m JOIN place p USING (map_id) WHERE m.place_id = correction.place_id)
       WHERE squared_m2 <= area_m2 / 4), place_id)
-    WHERE map_id = ? AND value NOTNULL)",
+    WHERE map_id = ? AND value NOTNULL AND place_id NOT IN (SELECT id FROM place))",
                    map_id);
   for (const char* column : {"name", "type"}) {
     database.execute(fmt::format("UPDATE place SET {0} = value FROM correction c "
@@ -81,7 +81,8 @@ void run_with_corrections(Database& database, Id map_id, const std::function<voi
   const ForeignKeySwitch unchecked(database, false);
   const bool is_new_grid = !has_rows(database, "map_result WHERE map_id = ?", map_id);
   put_places_aside(database, map_id);
-  delete_results(database, map_id);
+  // The outdoor models revise their own results, and hand on ids from those of the last run.
+  if (!has_rows(database, "map WHERE id = ? AND setting = 'outdoor'", map_id)) delete_results(database, map_id);
   RegionClaims claims(database, map_id);
   for (int pass = 1;; ++pass) {
     claims.store();

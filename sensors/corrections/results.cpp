@@ -67,7 +67,11 @@ void delete_rows(Database& database, const MapTable& table, std::int64_t map_id,
 }  // namespace
 
 ResultWatch::ResultWatch(Database& database, std::int64_t map_id) : database_(database), map_id_(map_id) {
-  for (const MapTable& table : map_tables(database)) keys_before_[table.name] = keys_in(database, table, map_id);
+  std::map<std::string, std::string> left_standing = recorded_keys(database, map_id);
+  for (const MapTable& table : map_tables(database)) {
+    keys_before_[table.name] =
+        keys_in(database, table, map_id, left_standing.try_emplace(table.name, "[]").first->second);
+  }
 }
 
 void ResultWatch::record() {

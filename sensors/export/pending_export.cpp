@@ -4,6 +4,7 @@
 #include <rsmap/sensors.hpp>
 
 #include "export/formats/formats.hpp"
+#include "landmarks/files.hpp"
 #include "points/write.hpp"
 
 namespace rsmap {
@@ -35,6 +36,10 @@ PendingExport::PendingExport(Database& database, std::int64_t map_id, const std:
       case ExportFormat::ply:
         if (!where.empty()) throw WrongCall("a cloud is written whole, so no condition on places applies");
         return (target.format == ExportFormat::pcd ? labelled_pcd : labelled_ply)(database, map_id);
+      case ExportFormat::landmarks:
+        return landmarks_file(database, map_id);
+      case ExportFormat::spatiograms:
+        return spatiograms_svg(database, map_id);
       case ExportFormat::mask:
         break;
     }

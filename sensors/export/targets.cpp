@@ -26,6 +26,8 @@ const std::vector<KnownFormat> known_formats{{ExportFormat::html, "html", {".htm
                                              {ExportFormat::labels, "labels", {}},
                                              {ExportFormat::geojson, "geojson", {".geojson"}},
                                              {ExportFormat::spark_dsg, "spark-dsg", {".json"}},
+                                             {ExportFormat::landmarks, "landmarks", {".landmarks"}},
+                                             {ExportFormat::spatiograms, "spatiograms", {}},
                                              {ExportFormat::mask, "mask", {".yaml", ".yml"}},
                                              {ExportFormat::pcd, "pcd", {".pcd"}},
                                              {ExportFormat::ply, "ply", {".ply"}}};

@@ -7,7 +7,7 @@
 
 namespace rsmap::sensors {
 
-enum class ExportFormat { html, svg, png, labels, geojson, spark_dsg, mask, pcd, ply };
+enum class ExportFormat { html, svg, png, labels, geojson, spark_dsg, landmarks, spatiograms, mask, pcd, ply };
 
 struct ExportTarget {
   /// With no format's name, the path's extension says which.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "../clouds/importers.hpp"
-#include "../corrections/importers.hpp"
 #include "../formats.hpp"
+#include "../landmarks/importers.hpp"
 #include "../scans/importers.hpp"
 #include "../streets/importers.hpp"
 #include "../tracking/importers.hpp"
@@ -15,7 +15,7 @@ namespace rsmap::sensors {
 inline Importers all_importers() {
   Importers all;
   for (const Importers& some : {tracking_importers(), camera_importers(), cloud_importers(), recording_importers(),
-                                wall_importers(), street_importers(), scene_importers(), correction_importers()}) {
+                                wall_importers(), street_importers(), scene_importers(), landmark_importers()}) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;

@@ -36,10 +36,16 @@ void refuse_overwriting(const Request& request, const std::vector<fs::path>& inp
 
 std::string summary(Database& database, std::int64_t map_id) {
   Statement counts = database.prepare(R"(
-    SELECT group_concat(count || ' ' || type || iif(count = 1, '', 's'), ', ') FROM (
+    SELECT group_concat(count || ' ' || CASE WHEN count = 1 OR type IN ('parking', 'foliage', 'furniture') THEN type
+                                             WHEN type = 'person' THEN 'people'
+                                             WHEN type LIKE '%s' OR type LIKE '%ch' OR type LIKE '%sh' THEN type || 'es'
+                                             ELSE type || 's' END, ', ') FROM (
       SELECT * FROM (SELECT count(*) AS count, t.type FROM place JOIN typed_place t USING (id)
                      WHERE map_id = ?1 GROUP BY 2 ORDER BY 1 DESC)
-      UNION ALL SELECT count(*), type FROM connector WHERE map_id = ?1 GROUP BY type))");
+      UNION ALL SELECT count(*), type FROM connector WHERE map_id = ?1 GROUP BY type
+      UNION ALL SELECT * FROM (SELECT count(*), t.type FROM object JOIN typed_object t USING (id)
+                               WHERE map_id = ?1 AND t.type NOT IN ('door', 'other') GROUP BY 2 ORDER BY 1 DESC)
+      UNION ALL SELECT count(*), 'landmark' FROM terrain_landmark WHERE map_id = ?1 GROUP BY map_id))");
   counts.with(map_id).step();
   return counts.is_null(0) ? "no places" : counts.text(0);
 }
@@ -68,6 +74,19 @@ Request with_database(Request request) {
   return request;
 }
 
+std::string registrations(Database& database, std::int64_t map_id) {
+  std::string lines;
+  for (const auto& [line] : database.query<std::string>(R"(
+         SELECT iif(yaw IS NULL, format('the landmarks of %Q do not settle where its map lies', robot),
+                    format('the frame of %Q is at %.2f, %.2f, turned by %.1f degrees; %d landmarks agree',
+                           robot, x, y, degrees(yaw), landmarks))
+         FROM map_registration WHERE map_id = ? ORDER BY robot)",
+                                                        map_id)) {
+    lines += line + '\n';
+  }
+  return lines;
+}
+
 void map_into_database(const Request& request, const std::vector<sensors::ExportTarget>& targets) {
   Database database(request.database);
   database.on_warning(warn);
@@ -87,10 +106,11 @@ void map_into_database(const Request& request, const std::vector<sensors::Export
 
   sensors::PendingExport exports(database, map_id, targets, request.where, job.files);
   const std::string found = summary(database, map_id);
+  const std::string registered = registrations(database, map_id);
   const auto [name] = database.query<std::string>("SELECT name FROM map WHERE id = ?", map_id).at(0);
   database.execute("COMMIT");
   exports.publish();
-  fmt::print("{}: map {} '{}' has {}\n", request.database, map_id, name, found);
+  fmt::print("{}: map {} '{}' has {}\n{}", request.database, map_id, name, found, registered);
 }
 
 }  // namespace
