@@ -174,7 +174,7 @@ CREATE TEMP TABLE id_shift AS
 -- A doorway into a room that was only glimpsed connects nothing, but is a door all the same.
 CREATE TEMP TABLE doorway AS
   SELECT o.id, c.id AS passage_id, c.map_id, place_id, o.x, o.y, yaw, c.width_m, 2 AS rank
-  FROM map_in_hand JOIN connector c USING (map_id) JOIN object o ON o.id = object_id WHERE yaw NOT NULL
+  FROM map_in_hand JOIN connector c USING (map_id) JOIN object o ON o.id = object_id WHERE yaw NOT NULL GROUP BY o.id
   UNION ALL
   SELECT g.id + (SELECT shift FROM id_shift), g.id, g.map_id, coalesce(a.place_id, b.place_id),
          p.x, p.y, yaw, width_m, type_p

@@ -125,6 +125,8 @@ def without(model: str, templates: list[str]) -> str:
         if line not in changed:
             break
         changed = re.sub(rf"(?m)^--train LEARN {name}\b.*", "", changed)
+    # No variant has a template to learn in its last stage.
+    changed = re.sub(r"(?m)^--train LEARN hanging.*", "", changed)
     return changed.replace("\n--map ", "\n" + MODEL.with_suffix(".weights.sql").read_text() + "--map ")
 
 
