@@ -61,7 +61,7 @@ class RangeImage {
   }
 
   cv::Point3d sensor_m_;
-  cv::Mat1f ranges_m_{rows, columns, INFINITY};
+  cv::Mat1f ranges_m_ = cv::Mat1f(rows, columns, INFINITY);
 };
 
 struct Frame {
