@@ -5,9 +5,11 @@
 
 DELETE FROM terrain_landmark WHERE map_id IN map_in_hand;
 
--- A glimpse is a lump that stands by itself in one cloud, and is too short for a wall. People do not stay put.
+-- A glimpse is a lump that stands by itself in one cloud, and is too short for a wall.
+-- People, and whatever was seen to move, do not stay put.
 DROP TABLE IF EXISTS temp.glimpse;
-CREATE TEMP TABLE glimpse (id INTEGER PRIMARY KEY, map_id, voxel_m, x, y, size_m, points, voxels, bottom_m, side, landmark_id, stride);
+CREATE TEMP TABLE glimpse (
+  id INTEGER PRIMARY KEY, map_id, voxel_m, x, y, size_m, points, voxels, bottom_m, side, landmark_id, stride);
 INSERT INTO glimpse
 SELECT cluster, s.map_id, voxel_m, sum(voxels * s.x) / sum(voxels), sum(voxels * s.y) / sum(voxels), cluster_length_m,
        sum(s.points), sum(voxels), cluster_bottom_m,
@@ -16,6 +18,8 @@ SELECT cluster, s.map_id, voxel_m, sum(voxels * s.x) / sum(voxels), sum(voxels *
 FROM map_in_hand JOIN cloud_segment s USING (map_id) JOIN cloud c ON c.id = cloud_id
 JOIN primitive p ON p.id = s.id LEFT JOIN object o ON o.id = p.object_id
 WHERE cluster NOTNULL AND red NOTNULL AND cluster_length_m < 60 * voxel_m
+  AND s.id NOT IN (SELECT primitive_id FROM track JOIN sighting g ON g.track_id = track.id
+                   JOIN sighting_part ON sighting_id = g.id WHERE moves_p > 0.5)
 GROUP BY cluster HAVING total(voxels * (o.type IS 'person')) < sum(voxels) / 2;
 
 -- Glimpses that overlap, seen from above, are of one landmark. It must stand on the ground, and be more than a scrap.
@@ -35,7 +39,8 @@ DELETE FROM glimpse WHERE landmark_id IN (
 -- The 8s keep the noise of dark points from passing for colour. A little dither shares a colour that lies on the edge
 -- of a bin between both. Grey is in the middle of a bin.
 UPDATE glimpse SET stride = seen.points / 800 + 1
-FROM (SELECT id, sum(points) OVER (PARTITION BY landmark_id, side) AS points FROM glimpse) seen WHERE seen.id = glimpse.id;
+FROM (SELECT id, sum(points) OVER (PARTITION BY landmark_id, side) AS points FROM glimpse) seen
+WHERE seen.id = glimpse.id;
 DROP TABLE IF EXISTS temp.speck;
 CREATE TEMP TABLE speck AS
   WITH sample AS MATERIALIZED (
@@ -46,7 +51,8 @@ CREATE TEMP TABLE speck AS
     WHERE number * 2654435761 / 1024 % stride = 0)
   SELECT *,
          CAST(16 * (red + 8.0) / (red + green + blue + 24) + 1.17 + (n * 7919 % 101 - 50) / 125.0 AS INTEGER)
-         + 100 * CAST(16 * (green + 8.0) / (red + green + blue + 24) + 1.17 + (n * 104729 % 103 - 51) / 127.0 AS INTEGER)
+         + 100 * CAST(16 * (green + 8.0) / (red + green + blue + 24) + 1.17
+                      + (n * 104729 % 103 - 51) / 127.0 AS INTEGER)
          + 10000 * CAST(log2(1 + (0.299 * red + 0.587 * green + 0.114 * blue) / 16) / 2 + 0.5
                         + (n * 1299709 % 107 - 53) / 107.0 AS INTEGER) AS bin
   FROM sample;

@@ -43,7 +43,8 @@ CREATE TEMP VIEW support AS
   SELECT proposal_id, n.map_id, n.robot, shared_id, landmark_id, u, v, w, n.x, n.y, n.z, miss_m2,
          spatiogram_match(l.spatiogram, s.spatiogram, yaw) AS likeness
   FROM (SELECT p.id AS proposal_id, yaw, m.*,
-               pow(p.x + u * cos(yaw) - v * sin(yaw) - m.x, 2) + pow(p.y + u * sin(yaw) + v * cos(yaw) - m.y, 2) AS miss_m2
+               pow(p.x + u * cos(yaw) - v * sin(yaw) - m.x, 2)
+               + pow(p.y + u * sin(yaw) + v * cos(yaw) - m.y, 2) AS miss_m2
         FROM proposal p JOIN pairing m USING (map_id, robot)) n
   CROSS JOIN shared_landmark s ON s.id = shared_id CROSS JOIN terrain_landmark l ON l.id = landmark_id
   WHERE miss_m2 < reach_m * reach_m AND likeness > 0.8 * similarity;
@@ -84,7 +85,8 @@ DELETE FROM proposal WHERE id NOT IN (
                               (SELECT points(id, x, y, 1e4 * map_id) FROM placed))
       CROSS JOIN placed ON placed.id = a WHERE proposal_id = p.id AND distance < 0.7)
     AND NOT EXISTS (
-      SELECT 1 FROM vote rival, (SELECT avg(u) AS u, avg(v) AS v FROM pairing m WHERE (m.map_id, m.robot) = (p.map_id, p.robot))
+      SELECT 1 FROM vote rival,
+                    (SELECT avg(u) AS u, avg(v) AS v FROM pairing m WHERE (m.map_id, m.robot) = (p.map_id, p.robot))
       WHERE (rival.map_id, rival.robot) = (p.map_id, p.robot) AND rival.score > 0.8 * best.score
         AND (cos(rival.yaw - p.yaw) < 0.95
              OR pow(rival.x - p.x + u * (cos(rival.yaw) - cos(p.yaw)) - v * (sin(rival.yaw) - sin(p.yaw)), 2)

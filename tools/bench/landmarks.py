@@ -50,7 +50,8 @@ def real_objects(folder: Path) -> Figures:
                   "--setting", "indoor", "--voxel", "0.01", "--spatiograms", "single")  # fmt: skip
             sql(database, f"INSERT INTO shot VALUES ('{name}', '{thing.name}', {4 * number // len(views)})")
     sql(database, """CREATE TABLE seen AS SELECT name, thing, arc, spatiogram, max(width_m * height_m)
-                     FROM shot JOIN map USING (name) LEFT JOIN terrain_landmark ON map_id = map.id GROUP BY name""")  # fmt: skip
+                     FROM shot JOIN map USING (name)
+                     LEFT JOIN terrain_landmark ON map_id = map.id GROUP BY name""")  # fmt: skip
     figures = {}
     for key, measure in MEASURES.items():
         pairs = f"""SELECT a.name, a.thing = b.thing AS same, {measure}(a.spatiogram, b.spatiogram) AS similarity
@@ -70,7 +71,9 @@ def simulate(world: str, database: Path, seed: int) -> None:
 
 def register(database: Path, own: str, other: Path) -> dict[str, Any]:
     rsmap("map", other, "-o", database, "--name", own)
-    found = f"SELECT r.* FROM map_registration r JOIN map ON id = map_id WHERE (name, robot) = ('{own}', '{other.stem}')"
+    found = (
+        f"SELECT r.* FROM map_registration r JOIN map ON id = map_id WHERE (name, robot) = ('{own}', '{other.stem}')"
+    )
     return sql(database, found)[0][0]
 
 
@@ -78,7 +81,8 @@ def twins_told_apart(database: Path, measure: str) -> list[int]:
     """For each stack of the east robot whose twin the west robot saw too: whether the best of all matches is right."""
     rows = sql(database, f"""
         WITH known AS MATERIALIZED (
-          SELECT l.id, l.map_id, stack, spatiogram, max(width_m * height_m) FROM terrain_landmark l JOIN true_frame f USING (map_id)
+          SELECT l.id, l.map_id, stack, spatiogram, max(width_m * height_m)
+          FROM terrain_landmark l JOIN true_frame f USING (map_id)
           JOIN true_stack s ON pow(f.x + l.x * cos(yaw) - l.y * sin(yaw) - s.x, 2)
                              + pow(f.y + l.x * sin(yaw) + l.y * cos(yaw) - s.y, 2) < 1
           GROUP BY l.map_id, stack)
@@ -90,21 +94,20 @@ def twins_told_apart(database: Path, measure: str) -> list[int]:
 
 
 def search(database: Path, mixture: str, seed: int) -> float:
-    """Milliseconds to find the best of 10,000 stored landmarks over all turns: the median over the queries."""
+    """Milliseconds to find the best of 10,000 stored landmarks over all turns: the mean over the queries."""
     sql(database, f"UPDATE spatiogram_request SET mixture = '{mixture}'; DROP TABLE IF EXISTS stored")
     for robot in ("west", "east"):
         rsmap("map", database, "--name", f"{robot} {seed}")
     sql(database, """CREATE TABLE stored AS
                      WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 9999),
-                     own AS MATERIALIZED (SELECT row_number() OVER () - 1 AS k, spatiogram FROM terrain_landmark WHERE map_id = 1)
-                     SELECT spatiogram_move(spatiogram, 0, 0, 0, i) AS s FROM n JOIN own ON k = i % (SELECT count(*) FROM own)""")  # fmt: skip
-    times = []
-    for row in sql(database, "SELECT id FROM terrain_landmark WHERE map_id = 2")[0]:
-        wanted = f"(SELECT spatiogram FROM terrain_landmark WHERE id = {row['id']})"
-        start = time.perf_counter()
-        sql(database, f"SELECT rowid, max(spatiogram_match({wanted}, s)) FROM stored")
-        times.append(1000 * (time.perf_counter() - start))
-    return float(np.median(times))
+                     own AS MATERIALIZED (SELECT row_number() OVER () - 1 AS k, spatiogram
+                                          FROM terrain_landmark WHERE map_id = 1)
+                     SELECT spatiogram_move(spatiogram, 0, 0, 0, i) AS s
+                     FROM n JOIN own ON k = i % (SELECT count(*) FROM own)""")  # fmt: skip
+    start = time.perf_counter()
+    found = sql(database, """SELECT (SELECT max(spatiogram_match(spatiogram, s)) FROM stored)
+                             FROM terrain_landmark WHERE map_id = 2""")[0]  # fmt: skip
+    return 1000 * (time.perf_counter() - start) / len(found)
 
 
 def visited_twins(folder: Path, seeds: range) -> Figures:
