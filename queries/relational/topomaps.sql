@@ -30,7 +30,8 @@ CREATE TEMPLATE two USING spn AS
   SELECT a.class, b.class FROM node a JOIN edge ab ON ab.a = a.id JOIN node b ON b.id = ab.b;
 CREATE TEMPLATE three USING spn AS
   SELECT a.class, b.class, c.class
-  FROM node a JOIN edge ab ON ab.a = a.id JOIN node b ON b.id = ab.b JOIN edge bc ON bc.a = b.id JOIN node c ON c.id = bc.b;
+  FROM node a JOIN edge ab ON ab.a = a.id JOIN node b ON b.id = ab.b
+              JOIN edge bc ON bc.a = b.id JOIN node c ON c.id = bc.b;
 CREATE TEMPLATE five USING spn (decompositions = 5) AS
   SELECT a.class, b.class, c.class, d.class, e.class
   FROM node a JOIN edge ab ON ab.a = a.id JOIN node b ON b.id = ab.b
@@ -45,7 +46,8 @@ CREATE MODEL graph_spn AS (observed, one, two, three, five);
 
 -- `shared` counts the neighbours that both ends have.
 CREATE TABLE link AS
-  SELECT e.a, e.b, sqrt(pow(a.x - b.x, 2) + pow(a.y - b.y, 2)) AS length_m, a.placeholder OR b.placeholder AS unexplored,
+  SELECT e.a, e.b, sqrt(pow(a.x - b.x, 2) + pow(a.y - b.y, 2)) AS length_m,
+         a.placeholder OR b.placeholder AS unexplored,
          (SELECT count(*) FROM edge p JOIN edge q ON q.a = e.b AND q.b = p.b WHERE p.a = e.a) AS shared
   FROM edge e JOIN node a ON a.id = e.a JOIN node b ON b.id = e.b;
 CREATE INDEX link_by_a ON link (a);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../categories/importers.hpp"
 #include "../clouds/importers.hpp"
 #include "../formats.hpp"
 #include "../landmarks/importers.hpp"
@@ -14,8 +15,9 @@ namespace rsmap::sensors {
 /// In the order in which they are asked, and run.
 inline Importers all_importers() {
   Importers all;
-  for (const Importers& some : {tracking_importers(), camera_importers(), cloud_importers(), recording_importers(),
-                                wall_importers(), street_importers(), scene_importers(), landmark_importers()}) {
+  for (const Importers& some :
+       {tracking_importers(), camera_importers(), cloud_importers(), recording_importers(), wall_importers(),
+        street_importers(), scene_importers(), landmark_importers(), category_importers()}) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;

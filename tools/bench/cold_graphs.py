@@ -12,7 +12,7 @@ from common import data
 BUILDINGS = ("Freiburg", "Saarbrucken", "Stockholm")
 CLASSES = ("DW", "CR", "1PO", "2PO", "LO", "LAB", "BA", "KT", "MR", "UT")
 # For each level of noise, the range of the classes that are not favoured: at a right node, and at a wrong one.
-RANGES = {2: ((0.002, 0.008), (0.22, 0.40)), 5: ((0.07, 0.13), (0.17, 0.22)), 6: ((0.17, 0.234), (0.13, 0.155))}
+RANGES = {5: ((0.07, 0.13), (0.17, 0.22)), 6: ((0.17, 0.234), (0.13, 0.155))}
 
 
 @dataclass

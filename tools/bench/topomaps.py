@@ -12,6 +12,7 @@ from common import sql
 from relational import load, query_file
 
 MODELS = ("potts", "graph_spn", "crf")
+BEST = {"level6_accuracy": "crf", "level5_placeholder_accuracy": "crf", "novelty_auc": "graph_spn"}
 DRAWS = 3
 # Whether exchanging two classes makes a map novel.
 SWAPS = {("1PO", "1PO"): False, ("1PO", "2PO"): False, ("DW", "CR"): True, ("CR", "1PO"): True}
@@ -26,7 +27,9 @@ def load_graphs(database: Path, graphs: Graphs, level: int) -> None:
     edges, draws = [], []
     for number, (building, graph) in enumerate(graphs):
         ids = {key: len(nodes) + place for place, key in enumerate(graph)}
-        nodes += [(ids[key], building, number, n.x, n.y, n.is_placeholder, CLASSES[n.label]) for key, n in graph.items()]
+        nodes += [
+            (ids[key], building, number, n.x, n.y, n.is_placeholder, CLASSES[n.label]) for key, n in graph.items()
+        ]
         edges += [(ids[key], ids[other]) for key, node in graph.items() for other in sorted(node.neighbours)]
         seen = [key for key, node in graph.items() if not node.is_placeholder]
         for draw in range(DRAWS + 1):
@@ -40,7 +43,9 @@ def load_graphs(database: Path, graphs: Graphs, level: int) -> None:
 
 
 def use_draw(draw: int) -> str:
-    return f"DELETE FROM evidence; INSERT INTO evidence SELECT node_id, class, likelihood FROM drawn WHERE draw = {draw};"
+    return (
+        f"DELETE FROM evidence; INSERT INTO evidence SELECT node_id, class, likelihood FROM drawn WHERE draw = {draw};"
+    )
 
 
 def learn(database: Path, model: str, building: str) -> None:
@@ -69,16 +74,18 @@ def accuracies(database: Path, model: str, building: str, scored: str) -> tuple[
 
 def novelty_auc(database: Path, model: str, building: str) -> float:
     """Without evidence, a map's score is the log-probability of its labels, divided by their number."""
+    # A likelihood of 1 for every class says nothing.
+    sql(database, "DELETE FROM evidence; INSERT INTO evidence SELECT node_id, class, 1 FROM drawn WHERE draw = 0")
     sizes = sql(database, f"SELECT graph, count(*) AS n FROM node WHERE building = '{building}' GROUP BY graph")[0]
     scores: dict[bool, list[float]] = {False: [], True: []}
     for size in sizes:
         infer = f"INFER {model} WHERE graph = {size['graph']}"
-        script = f"BEGIN; DELETE FROM evidence; {infer} HIDING (node.class) WITH (method = 'bp');"
+        script = f"{infer} HIDING (node.class) WITH (method = 'bp');"
         for one, other in SWAPS:
             swap = f"""UPDATE node SET class = iif(class = '{one}', '{other}', '{one}')
                        WHERE graph = {size["graph"]} AND class IN ('{one}', '{other}');"""
             script += f"{swap} {infer}; {swap}"
-        log_z, *log_scores = (rows[0]["log_z"] for rows in sql(database, script + "ROLLBACK"))
+        log_z, *log_scores = (rows[0]["log_z"] for rows in sql(database, f"BEGIN; {script} ROLLBACK"))
         for is_novel, log_score in zip(SWAPS.values(), log_scores, strict=True):
             scores[is_novel].append(round((log_score - log_z) / size["n"], 9))
     return fmean((novel < usual) + (novel == usual) / 2 for novel in scores[True] for usual in scores[False])
@@ -86,7 +93,9 @@ def novelty_auc(database: Path, model: str, building: str) -> float:
 
 def run() -> dict[str, float]:
     graphs = read_graphs()
-    explored = [(name, keep(graph, {key for key, n in graph.items() if not n.is_placeholder})) for name, graph in graphs]
+    explored = [
+        (name, keep(graph, {key for key, n in graph.items() if not n.is_placeholder})) for name, graph in graphs
+    ]
     folds = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         for name, chosen, level, scored in (
@@ -104,4 +113,4 @@ def run() -> dict[str, float]:
                     if chosen is explored:
                         folds[f"{model}_novelty_auc"].append(novelty_auc(database, model, building))
     figures = {key: fmean(values) for key, values in folds.items()}
-    return {key.removeprefix("crf_"): value for key, value in figures.items() if key.startswith("crf_")} | figures
+    return {measure: figures[f"{model}_{measure}"] for measure, model in BEST.items()} | figures
