@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
+#include <algorithm>
 
 #include "points/origin.hpp"
 
@@ -20,7 +20,7 @@ Blob packed(std::span<const int> points, Item item) {
   Blob bytes(points.size() * size);
   for (size_t at = 0; at < points.size(); ++at) {
     const auto value = item(points[at]);
-    std::memcpy(&bytes[at * size], &value, size);
+    std::copy_n(reinterpret_cast<const unsigned char*>(&value), size, &bytes[at * size]);
   }
   return bytes;
 }

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from common import ROOT, RSMAP, data, rsmap, sql
 from numpy.typing import NDArray
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier  # type: ignore[import-untyped]
 
 CLASSES_FILE = Path(__file__).with_suffix(".classes")
 CLASS_OF = dict(line.split() for line in CLASSES_FILE.read_text().splitlines() if not line.startswith("#"))
@@ -105,5 +105,6 @@ def run() -> dict[str, float]:
     # Those that no labelling of whole segments avoids.
     figures["least_errors"] = sum(int(found.sum() - found.max()) for found in counts.values())
     figures["error_ratio"] = round(figures["errors"] / figures["unlinked_errors"], 3)
-    figures |= {"points": int(sum(counts.values()).sum()), "seconds": round(seconds, 2), "peak_mib": peak_mib}
+    figures["points"] = sum(int(found.sum()) for found in counts.values())
+    figures |= {"seconds": round(seconds, 2), "peak_mib": peak_mib}
     return figures | against_pcl(tests)
