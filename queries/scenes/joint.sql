@@ -27,8 +27,8 @@ CREATE OR REPLACE TEMPLATE found_in AS
   SELECT p.label, o.label FROM scene_neighbour l JOIN scene_part p ON p.id = l.a JOIN scene_part o ON o.id = l.b
   WHERE p.kind = 'place' AND o.kind = 'object';
 
--- A shelf of twenty books would count the same news hundreds of times. So each object is tied to just one of its earlier
--- neighbours, the most alike, which also lets a room be solved exactly.
+-- A shelf of twenty books would count the same news hundreds of times. So each object is tied to just one of its
+-- earlier neighbours, the most alike, which also lets a room be solved exactly.
 CREATE VIEW IF NOT EXISTS scene_tie AS
   WITH pair AS (
     SELECT a, b, a.kind,

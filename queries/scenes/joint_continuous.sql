@@ -1,5 +1,5 @@
 -- Places and objects labelled together, by a factor graph whose variables are distributions, solved by least squares.
--- Its measurements are the beliefs of joint.sql's `parts_alone`; co-occurrence is counted on the parts that have labels.
+-- Its measurements are the beliefs of joint.sql's `parts_alone`; co-occurrence is counted on the labelled parts.
 -- The answer is the view `part_distribution`.
 --
 --   rsmap sql homes.db joint.sql -c "LEARN parts_alone WITH (prior_variance = 1); INFER parts_alone"
@@ -61,6 +61,7 @@ UPDATE part_context SET start = (
 CREATE OR REPLACE VARIABLE part_share.p REAL START measured;
 CREATE OR REPLACE VARIABLE part_context.log_z REAL START start;
 
+-- A light pull towards the measurement picks the nearer story, where parts could agree on either of two.
 CREATE OR REPLACE TEMPLATE share_measured WEIGHT -0.1 USING gaussian AS SELECT pow(p - measured, 2) FROM part_share;
 -- Each distribution should be its measurement, times what the distributions around it suggest.
 CREATE OR REPLACE TEMPLATE share_in_context WEIGHT -1 USING gaussian AS

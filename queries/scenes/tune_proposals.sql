@@ -19,7 +19,8 @@ CREATE TABLE proposal_fit AS
            1.0 * max(0, min(p.x2, t.x2) - max(p.x1, t.x1)) * max(0, min(p.y2, t.y2) - max(p.y1, t.y1)) AS shared,
            (p.x2 - p.x1) * (p.y2 - p.y1) + (t.x2 - t.x1) * (t.y2 - t.y1) AS areas
     FROM true_box t JOIN camera_frame f ON f.name = t.image
-    JOIN (SELECT DISTINCT map_id, alpha, beta FROM object_proposal JOIN camera_frame ON id = frame_id) tried USING (map_id)
+    JOIN (SELECT DISTINCT map_id, alpha, beta FROM object_proposal JOIN camera_frame ON id = frame_id) tried
+      USING (map_id)
     LEFT JOIN object_proposal p ON (p.frame_id, p.alpha, p.beta) = (f.id, tried.alpha, tried.beta) AND rank <= :boxes))
   GROUP BY box, alpha, beta;
 

@@ -1,4 +1,4 @@
-"""queries/scenes.sql on simulated walks, with a classifier that is right 68% of the time and errs in runs of 10 frames."""
+"""queries/scenes.sql on simulated walks. The classifier is right 68% of the time, and errs in runs of 10 frames."""
 
 import csv
 import itertools
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+
 from common import RSMAP, rsmap, sql
 
 SEEDS = range(2_000_000, 2_000_010)

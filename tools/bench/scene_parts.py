@@ -95,7 +95,9 @@ def guesses(parts: list[Part], links: list[Link], hidden: set[int]) -> dict[str,
     }
     with database_of((part._replace(label=None) if part.id in hidden else part for part in parts), links) as database:
         sql(database, f"{read('joint.sql')}CREATE TABLE held_out (map_id); INSERT INTO held_out VALUES {held_out};")
-        rows = {name: sql(database, f"{run} SELECT id, label FROM inferred_scene_part;")[-1] for name, run in runs.items()}
+        rows = {
+            name: sql(database, f"{run} SELECT id, label FROM inferred_scene_part;")[-1] for name, run in runs.items()
+        }
         best = "SELECT part_id AS id, label, max(p) FROM part_distribution GROUP BY 1;"
         rows["continuous"] = sql(database, read("joint_continuous.sql") + best)[-1]
     return {name: {row["id"]: row["label"] for row in found if row["id"] in hidden} for name, found in rows.items()}

@@ -15,24 +15,6 @@ namespace fs = std::filesystem;
 
 const cv::Size usual_input(224, 224);
 
-cv::Matx34f to_rgb(const cv::Vec3f& mean, const cv::Vec3f& deviation) {
-  cv::Matx34f matrix;
-  for (int channel = 0; channel < 3; ++channel) {
-    matrix(channel, 2 - channel) = 1 / (255 * deviation[channel]);
-    matrix(channel, 3) = -mean[channel] / deviation[channel];
-  }
-  return matrix;
-}
-
-cv::Matx34f colours_for(const std::string& pixels) {
-  if (pixels.empty() || pixels == "imagenet") return to_rgb({0.485F, 0.456F, 0.406F}, {0.229F, 0.224F, 0.225F});
-  if (pixels == "unit") return to_rgb({}, cv::Vec3f::all(1));
-  if (pixels == "signed") return to_rgb(cv::Vec3f::all(0.5F), cv::Vec3f::all(0.5F));
-  if (pixels == "bytes") return to_rgb({}, cv::Vec3f::all(1.F / 255));
-  if (pixels == "caffe") return {1, 0, 0, -104, 0, 1, 0, -117, 0, 0, 1, -123};
-  throw Error(fmt::format("scene_pixels must be imagenet, unit, signed, bytes or caffe, not '{}'", pixels));
-}
-
 /// Also reads Places365's "/a/airfield 0", and ImageNet's "n01440764 tench, Tinca tinca".
 std::vector<std::string> read_labels(const fs::path& path) {
   const std::regex known_list(R"(/[a-z]/(\S+)(?: +\d+)?|n\d{8} +([^,]+).*)");
@@ -87,7 +69,9 @@ cv::Mat1f as_probabilities(cv::Mat1f scores) {
 }  // namespace
 
 SceneClassifier::SceneClassifier(const ClassifierOptions& options)
-    : network_(options.network), files_(network_.files()), colours_(colours_for(options.pixels)) {
+    : network_(options.network),
+      files_(network_.files()),
+      colours_(network_pixels(options.pixels.empty() ? "imagenet" : options.pixels, "scene_pixels")) {
   layers_ = {network_.net().getUnconnectedOutLayersNames().at(0)};
   if (options.gives_features) layers_.push_back(feature_layer(network_.net(), options.feature_layer));
 

@@ -7,6 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "vision/cameras/frames.hpp"
+#include "vision/cameras/importers.hpp"
 
 namespace rsmap::sensors {
 namespace {
@@ -79,8 +80,7 @@ NewCategories::NewCategories(const fs::path& folder, SceneClassifier& classifier
   if (!fs::is_directory(folder)) throw Error(fmt::format("there is no folder {}", folder.string()));
   std::map<std::string, cv::Mat1f> examples;
   for (const fs::path& category : files_ending(folder, {"/"})) {
-    const auto images =
-        files_ending(category, {".png", ".jpg", ".jpeg", ".ppm", ".pgm", ".bmp", ".tif", ".tiff", ".webp"});
+    const auto images = files_ending(category, {image_extensions.begin(), image_extensions.end()});
     if (images.empty()) throw Error(fmt::format("{} holds no images", category.string()));
     examples[category.filename()] = features_of(images, classifier);
     files_.insert(files_.end(), images.begin(), images.end());
@@ -98,7 +98,9 @@ SceneScores NewCategories::votes(const cv::Mat1f& features) const {
     // The first row names the classes.
     cv::Mat1i counts;
     forest->getVotes(features, counts, 0);
-    shares[category] = counts(1, 1) / static_cast<double>(trees);
+    // Votes hedge: some trees claim any stranger, and some doubt any new view. Squaring the odds undoes that.
+    const double ayes = std::pow(counts(1, 1), 2);
+    shares[category] = ayes / (ayes + std::pow(counts(1, 0), 2));
   }
   return shares;
 }

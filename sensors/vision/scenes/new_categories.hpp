@@ -14,7 +14,7 @@ class NewCategories {
   /// Learns one from each folder of images in `folder`. A folder called "other" shows what is none of them.
   NewCategories(const std::filesystem::path& folder, SceneClassifier& classifier);
 
-  /// Each forest's share of votes, which need not add up to 1.
+  /// Each forest's probability of its own category. They need not add up to 1.
   [[nodiscard]] SceneScores votes(const cv::Mat1f& features) const;
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
 

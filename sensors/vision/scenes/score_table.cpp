@@ -88,8 +88,8 @@ std::vector<SceneFrame> read_score_table(Database& database, std::int64_t map_id
   const Result table = read_csv(database, path);
   Statement scan_pose = database.prepare("SELECT x, y, yaw, time_ns FROM scan_pose WHERE map_id = ? AND number = ?");
   scan_pose.bind(1, map_id);
-  const bool is_long = std::ranges::count(table.columns, "category", lower_case) > 0;
   const bool has_p = std::ranges::count(table.columns, "p", lower_case) > 0;
+  const bool is_long = has_p || std::ranges::count(table.columns, "category", lower_case) > 0;
   std::vector<SceneFrame> frames;
   // A frame's rows need not be together, but a robot may also stand twice in one spot.
   std::map<std::string, size_t> latest;
