@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const cv::Size usual_input(224, 224);
+constexpr int usual_side = 224;
 
 /// Also reads Places365's "/a/airfield 0", and ImageNet's "n01440764 tench, Tinca tinca".
 std::vector<std::string> read_labels(const fs::path& path) {
@@ -71,11 +71,13 @@ cv::Mat1f as_probabilities(cv::Mat1f scores) {
 SceneClassifier::SceneClassifier(const ClassifierOptions& options)
     : network_(options.network),
       files_(network_.files()),
-      colours_(network_pixels(options.pixels.empty() ? "imagenet" : options.pixels, "scene_pixels")) {
+      colours_(network_pixels(options.pixels.empty() ? "imagenet" : options.pixels, "scene_pixels")),
+      size_(network_.input_size()) {
+  if (options.side || size_.empty()) size_.width = size_.height = options.side.value_or(usual_side);
   layers_ = {network_.net().getUnconnectedOutLayersNames().at(0)};
   if (options.gives_features) layers_.push_back(feature_layer(network_.net(), options.feature_layer));
 
-  const size_t classes = classify(cv::Mat3b(1, 1, cv::Vec3b())).probabilities.total();
+  const size_t classes = count_classes();
   const fs::path list = options.labels.empty() ? fs::path(files_[0]).replace_extension(".txt") : options.labels;
   if (options.labels.empty() && !fs::exists(list)) {
     for (size_t number = 0; number < classes; ++number) labels_.push_back(fmt::format("class_{}", number));
@@ -89,17 +91,27 @@ SceneClassifier::SceneClassifier(const ClassifierOptions& options)
   }
 }
 
+size_t SceneClassifier::count_classes() {
+  std::string complaint;
+  // Networks from TensorFlow have the channels last.
+  for (const bool last : {false, true}) {
+    channels_last_ = last;
+    try {
+      return classify(cv::Mat3b(1, 1, cv::Vec3b())).probabilities.total();
+    } catch (const Error& error) {
+      if (!last) complaint = error.what();
+    }
+  }
+  throw Error(fmt::format("{}; if it takes another size than {} pixels, give scene_size", complaint, size_.width));
+}
+
 cv::Mat SceneClassifier::input_for(const cv::Mat3b& image) const {
-  cv::Size size = network_.input_size();
-  // Networks from TensorFlow have the channels last, where the width would be.
-  const bool channels_last = size.width == 3;
-  if (channels_last) size.width = size.height;
-  if (size.empty()) size = usual_input;
   cv::Mat input;
-  cv::resize(image, input, size, 0, 0, image.cols > size.width ? cv::INTER_AREA : cv::INTER_LINEAR);
+  cv::resize(image, input, size_, 0, 0, image.cols > size_.width ? cv::INTER_AREA : cv::INTER_LINEAR);
   input.convertTo(input, CV_32F);
   cv::transform(input, input, colours_);
-  return channels_last ? input.reshape(1, std::vector{1, size.height, size.width, 3}) : cv::dnn::blobFromImage(input);
+  return channels_last_ ? input.reshape(1, std::vector{1, size_.height, size_.width, 3})
+                        : cv::dnn::blobFromImage(input);
 }
 
 Classification SceneClassifier::classify(const cv::Mat3b& image) {

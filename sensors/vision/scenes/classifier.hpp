@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "vision/cameras/network.hpp"
 
 namespace rsmap::sensors {
@@ -11,6 +13,8 @@ struct ClassifierOptions {
   std::string pixels;
   std::string feature_layer;
   bool gives_features = false;
+  /// Of the input, in pixels, if not the file's own.
+  std::optional<int> side;
 };
 
 struct Classification {
@@ -32,12 +36,16 @@ class SceneClassifier {
   [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
 
  private:
+  /// Runs the network once, which also shows which way round it takes an image.
+  size_t count_classes();
   [[nodiscard]] cv::Mat input_for(const cv::Mat3b& image) const;
 
   VisionNetwork network_;
   std::vector<std::filesystem::path> files_;
   /// From blue, green and red bytes to the network's channels.
   cv::Matx34f colours_;
+  cv::Size size_;
+  bool channels_last_ = false;
   /// The scores, and then any features.
   std::vector<std::string> layers_;
   std::vector<std::string> labels_;

@@ -21,6 +21,7 @@ inline Importers scene_importers() {
       .options = {{"scene_model", text, "An ONNX network that classifies the scene in each image"},
                   {"scene_labels", text, "Its classes, one a line; by default the .txt file of its name"},
                   {"scene_pixels", text, "What it takes: imagenet (the default), unit, signed, bytes, bgr or caffe"},
+                  {"scene_size", number, "The side of its input in pixels; by default the file's, or 224"},
                   {"scene_examples", text, "New categories: a folder with a folder of images for each"},
                   {"scene_layer", text, "The layer whose features they use; by default the last but one"},
                   {"scene_scores", text, "A CSV file of a classifier's scores, instead of a network"},

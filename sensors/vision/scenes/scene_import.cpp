@@ -82,8 +82,8 @@ std::vector<SceneFrame> classify_frames(ImportJob& job, const std::string& netwo
   const std::vector<CameraFrame> cameras = load_frames(job.database, job.map_id);
   if (cameras.empty()) throw Error("scene_model needs the camera's frames: give images or image_topic too");
   const std::string examples = job.text("scene_examples");
-  SceneClassifier classifier(
-      {network, job.text("scene_labels"), job.text("scene_pixels"), job.text("scene_layer"), !examples.empty()});
+  SceneClassifier classifier({network, job.text("scene_labels"), job.text("scene_pixels"), job.text("scene_layer"),
+                              !examples.empty(), option_within(job, "scene_size", 8, 2048)});
   const NewCategories learned = examples.empty() ? NewCategories() : NewCategories(examples, classifier);
   job.files.insert(job.files.end(), classifier.files().begin(), classifier.files().end());
   job.files.insert(job.files.end(), learned.files().begin(), learned.files().end());
@@ -99,7 +99,7 @@ std::vector<SceneFrame> classify_frames(ImportJob& job, const std::string& netwo
 }
 
 std::vector<SceneFrame> read_frames(ImportJob& job, const std::string& table, const SceneScores& prior) {
-  for (const char* option : {"scene_labels", "scene_pixels", "scene_examples", "scene_layer"}) {
+  for (const char* option : {"scene_labels", "scene_pixels", "scene_size", "scene_examples", "scene_layer"}) {
     if (job.request.options.contains(option))
       throw Error(fmt::format("{} needs scene_model, not a table of scores", option));
   }

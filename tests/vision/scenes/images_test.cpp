@@ -40,7 +40,7 @@ TEST_CASE_FIXTURE(ScenePhotos, "a network gets the pixels that it expects, and g
 
   write("places.txt", "\xEF\xBB\xBF/k/kitchen 0\r\nn02699494 altar, table\r\n/k/kitchen 2\r\n");
   REQUIRE(import({"--scene-model", networks + "colours_last.onnx", "--scene-pixels", "unit", "--scene-labels",
-                  "places.txt"}) == "");
+                  "places.txt", "--scene-size", "16"}) == "");
   CHECK(score("altar") == doctest::Approx(softmax_of_first(0.4, 0.8, 0.2)));
   CHECK(score("kitchen") == doctest::Approx(1 - score("altar")));
 }
