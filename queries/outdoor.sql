@@ -100,9 +100,11 @@ GROUP BY cloud_id HAVING sum(points * (pow(x - x0, 2) + pow(y - y0, 2) < 400)) >
 -- The lane is the direction, of 30, with the most ground along it and the least in the way.
 UPDATE viewpoint SET (ux, uy) = (best.ux, best.uy)
 FROM (WITH turn(step, ux, uy) AS (
-        SELECT 0, 1, 0 UNION ALL SELECT step + 1, cos((step + 1) * pi() / 30), sin((step + 1) * pi() / 30) FROM turn WHERE step < 29),
+        SELECT 0, 1, 0 UNION ALL SELECT step + 1, cos((step + 1) * pi() / 30), sin((step + 1) * pi() / 30)
+        FROM turn WHERE step < 29),
       far AS MATERIALIZED (
-        SELECT cloud_id, x - x0 AS dx, y - y0 AS dy, iif(is_ground, 1, -2) AS worth FROM spot JOIN viewpoint USING (cloud_id)
+        SELECT cloud_id, x - x0 AS dx, y - y0 AS dy, iif(is_ground, 1, -2) AS worth
+        FROM spot JOIN viewpoint USING (cloud_id)
         WHERE (is_ground OR is_tall) AND pow(dx, 2) + pow(dy, 2) BETWEEN 64 AND 2500)
       SELECT cloud_id, ux, uy, max(worth)
       FROM (SELECT cloud_id, ux, uy, sum(worth) AS worth FROM far CROSS JOIN turn
@@ -120,7 +122,8 @@ WHERE fit.cloud_id = viewpoint.cloud_id;
 WITH ground AS MATERIALIZED (SELECT points(id, x, y, 1e4 * cloud_id) AS patches FROM spot WHERE is_ground)
 INSERT INTO outdoor_ground
 SELECT id, coalesce(near.distance, 99), coalesce(tall.distance, 99), sqrt(pow(x - x0, 2) + pow(y - y0, 2)),
-       abs((y - y0) * ux - (x - x0) * uy), z - z0 - slope * ((x - x0) * ux + (y - y0) * uy), thickness_m / usual_thickness_m
+       abs((y - y0) * ux - (x - x0) * uy), z - z0 - slope * ((x - x0) * ux + (y - y0) * uy),
+       thickness_m / usual_thickness_m
 FROM spot LEFT JOIN viewpoint USING (cloud_id)
 LEFT JOIN nearest_neighbours((SELECT points(id, x, y, 1e4 * cloud_id) FROM spot WHERE NOT is_ground), 1,
                              (SELECT patches FROM ground)) near ON near.a = id
@@ -149,7 +152,8 @@ CROSS JOIN piece ON piece.id = b WHERE distance < 1e4;
 --train   SELECT ln(b.p + 1e-9) AS trust FROM cloud_segment s JOIN belief_cloud_segment_type b ON b.id = s.id
 --train   WHERE s.type = b.label;
 --train CREATE OR REPLACE MODEL linked_segments AS (shape_says, segment_links);
---train LEARN linked_segments WHERE map_id % 4 = 0 WITH (method = 'likelihood', prior_variance = 0.3, iterations = 25, sweeps = 10);
+--train LEARN linked_segments WHERE map_id % 4 = 0
+--train WITH (method = 'likelihood', prior_variance = 0.3, iterations = 25, sweeps = 10);
 --train UPDATE rs_weight SET value = value * (SELECT value FROM rs_weight WHERE feature = 'trust')
 --train WHERE model = 'lone_segments';
 --train UPDATE rs_weight SET value = iif(abs(value) < 0.03, 0, round(value, 2)) WHERE model = 'lone_segments';
@@ -177,10 +181,10 @@ CREATE TEMP TABLE tile (id INTEGER PRIMARY KEY, map_id, label, i, j, x, y, area_
 INSERT INTO tile (map_id, label, i, j, x, y, area_m2, sure)
 SELECT map_id, label, floor(x / 2), floor(y / 2), avg(x), avg(y), 4, avg(sure)
 FROM part WHERE is_ground GROUP BY map_id, 3, 4, label;
-INSERT INTO tile (map_id, label, x, y, area_m2, name)
-SELECT piece.map_id, piece.type, x, y, 0, name FROM piece JOIN street_piece USING (id)
+INSERT INTO tile (map_id, label, x, y, area_m2, sure, name)
+SELECT piece.map_id, piece.type, x, y, 0, NULL, name FROM piece JOIN street_piece USING (id)
 UNION ALL
-SELECT map_id, 'street', x0 + column1 * ux, y0 + column1 * uy, 0, NULL
+SELECT map_id, 'street', x0 + column1 * ux, y0 + column1 * uy, 0, 1, NULL
 FROM viewpoint JOIN cloud ON id = cloud_id CROSS JOIN (VALUES (-3), (0), (3)) WHERE ux NOTNULL;
 
 DROP TABLE IF EXISTS temp.near_tile;
@@ -204,20 +208,25 @@ INSERT INTO fork (map_id, x, y, room)
 WITH road AS MATERIALIZED (
   SELECT points(id, x, y, 1e4 * patch) AS coarse
   FROM (SELECT min(id) AS id, patch, avg(x) AS x, avg(y) AS y FROM tile
-        WHERE label = 'street' AND map_id NOT IN (SELECT map_id FROM piece) GROUP BY patch, floor(x / 4), floor(y / 4))),
+        WHERE label = 'street' AND map_id NOT IN (SELECT map_id FROM piece)
+        GROUP BY patch, floor(x / 4), floor(y / 4))),
 sight AS MATERIALIZED (
-  SELECT a, iif(distance < 11, NULL, floor(8 + 7.9999 * atan2(there.y - here.y, there.x - here.x) / pi())) AS sector
-  FROM neighbours_within((SELECT coarse FROM road), 19) CROSS JOIN tile here ON here.id = a CROSS JOIN tile there ON there.id = b),
-view AS MATERIALIZED (SELECT a, sum(DISTINCT 1 << sector) AS ring, count(*) - count(sector) AS room FROM sight GROUP BY a),
+  SELECT a, max(8 - distance, 0) AS nearness,
+         iif(distance < 11, NULL, floor(8 + 7.9999 * atan2(there.y - here.y, there.x - here.x) / pi())) AS sector
+  FROM neighbours_within((SELECT coarse FROM road), 19) CROSS JOIN tile here ON here.id = a
+  CROSS JOIN tile there ON there.id = b),
+view AS MATERIALIZED (
+  SELECT a, sum(DISTINCT 1 << sector) AS ring, sum(nearness) AS room FROM sight GROUP BY a),
 arm AS (SELECT a, room, ring & ~(ring << 1 | ring >> 15) AS starts FROM view)
 -- Clearing the lowest bit twice leaves some.
 SELECT map_id, x, y, room FROM (SELECT a, room, starts & (starts - 1) AS rest FROM arm) JOIN tile ON id = a
 WHERE rest & (rest - 1);
 
--- Of the forks that are close together, the one with the most street round it stands for all.
+-- Of the forks that are close together, those with the most street round them say where the junction is.
 DROP TABLE IF EXISTS temp.junction;
 CREATE TEMP TABLE junction AS
-  SELECT fork.id, map_id, x, y, max(room)
+  SELECT min(id) AS id, map_id, sum(x * pow(room + 1, 6)) / sum(pow(room + 1, 6)) AS x,
+         sum(y * pow(room + 1, 6)) / sum(pow(room + 1, 6)) AS y
   FROM fork LEFT JOIN connected_components((
     SELECT graph(a, b) FROM neighbours_within((SELECT points(id, x, y, 1e4 * map_id) FROM fork), 12))) ON node = id
   GROUP BY coalesce(component, id);
@@ -238,7 +247,8 @@ UPDATE tile SET whole = arm FROM street_arm WHERE tile_id = id AND EXISTS (SELEC
 -- A guessed junction that leaves fewer than three sizeable arms was none.
 DELETE FROM at_junction WHERE junction_id NOT IN (
   SELECT junction_id FROM at_junction JOIN tile ON id = tile_id
-  WHERE map_id IN (SELECT map_id FROM piece) OR whole IN (SELECT whole FROM tile GROUP BY whole HAVING sum(area_m2) >= 32)
+  WHERE map_id IN (SELECT map_id FROM piece)
+     OR whole IN (SELECT whole FROM tile GROUP BY whole HAVING sum(area_m2) >= 32)
   GROUP BY junction_id HAVING count(DISTINCT whole) > 2);
 UPDATE tile SET whole = iif(label = 'street', NULL, patch);
 UPDATE tile SET whole = arm FROM street_arm WHERE tile_id = id;
@@ -300,6 +310,7 @@ UPDATE tile SET whole = (SELECT id FROM renumbering r WHERE (r.is_ground, r.whol
 UPDATE primitive SET place_id = iif(is_ground, whole, NULL), object_id = iif(is_ground, NULL, whole)
 FROM part WHERE part.id = primitive.id;
 
+DELETE FROM outdoor_blind_spot WHERE place_id IN (SELECT id FROM map_in_hand JOIN place USING (map_id));
 DELETE FROM connector WHERE map_id IN (SELECT map_id FROM map_in_hand);
 DELETE FROM place
 WHERE map_id IN (SELECT map_id FROM map_in_hand) AND id NOT IN (SELECT id FROM renumbering WHERE is_ground)
@@ -314,12 +325,17 @@ DELETE FROM object_outline WHERE object_id NOT IN (SELECT id FROM object);
 INSERT INTO place (id, map_id, x, y, area_m2, name)
 SELECT whole, map_id, x, y, total_m2, street_name
 FROM (SELECT whole, map_id, x, y, total_m2, min(pow(x - mean_x, 2) + pow(y - mean_y, 2))
-      FROM (SELECT whole, sum(area_m2) AS total_m2, avg(x) AS mean_x, avg(y) AS mean_y FROM tile WHERE area_m2 GROUP BY 1)
+      FROM (SELECT whole, sum(area_m2) AS total_m2, avg(x) AS mean_x, avg(y) AS mean_y
+            FROM tile WHERE area_m2 GROUP BY 1)
       JOIN tile USING (whole) WHERE area_m2 GROUP BY whole)
 LEFT JOIN (SELECT whole, name AS street_name, max(pieces)
-           FROM (SELECT whole, name, count(*) AS pieces FROM tile WHERE name NOTNULL GROUP BY 1, 2) GROUP BY 1) USING (whole)
+           FROM (SELECT whole, name, count(*) AS pieces FROM tile WHERE name NOTNULL GROUP BY 1, 2)
+           GROUP BY 1) USING (whole)
 WHERE true
-ON CONFLICT DO UPDATE SET x = excluded.x, y = excluded.y, area_m2 = excluded.area_m2, name = coalesce(name, excluded.name);
+ON CONFLICT DO UPDATE SET x = excluded.x, y = excluded.y, area_m2 = excluded.area_m2,
+                          name = coalesce(name, excluded.name);
+INSERT INTO outdoor_blind_spot
+SELECT whole, x, y FROM tile WHERE NOT area_m2 AND sure AND whole NOTNULL;
 INSERT INTO outdoor_place_vote
 SELECT whole, label, max(share)
 FROM (SELECT whole, label, sum(sure * area_m2) / sum(sum(area_m2)) OVER (PARTITION BY whole) AS share
@@ -345,7 +361,8 @@ CREATE TEMP TABLE extent AS
   WITH turned AS MATERIALIZED (
     SELECT whole, label, sure, bottom_m, top_m, middle_upright * middle_linear AS upright, fine_scattered,
            cluster_length_m, 1.0 * s.voxels / b.voxels AS share,
-           (s.x - b.x) * cos(b.yaw) + (s.y - b.y) * sin(b.yaw) AS u, (s.y - b.y) * cos(b.yaw) - (s.x - b.x) * sin(b.yaw) AS v,
+           (s.x - b.x) * cos(b.yaw) + (s.y - b.y) * sin(b.yaw) AS u,
+           (s.y - b.y) * cos(b.yaw) - (s.x - b.x) * sin(b.yaw) AS v,
            (width_m + (length_m - width_m) * abs(cos(s.yaw - b.yaw))) / 2 AS half_u,
            (width_m + (length_m - width_m) * abs(sin(s.yaw - b.yaw))) / 2 AS half_v
     FROM part CROSS JOIN cloud_segment s USING (id) CROSS JOIN body b ON b.id = whole WHERE NOT is_ground)
@@ -372,19 +389,22 @@ LEFT JOIN nearest_neighbours((SELECT points(id, x, y, 1e4 * map_id) FROM tile WH
 WHERE near.distance < 6;
 
 INSERT INTO object (id, map_id, place_id, x, y, yaw, width_m)
-SELECT id, map_id, place_id, x, y, yaw, front - back FROM extent JOIN body USING (id) LEFT JOIN footing USING (id) WHERE true
+SELECT id, map_id, place_id, x, y, yaw, front - back
+FROM extent JOIN body USING (id) LEFT JOIN footing USING (id) WHERE true
 ON CONFLICT DO UPDATE SET place_id = excluded.place_id, x = excluded.x, y = excluded.y, yaw = excluded.yaw,
                           width_m = excluded.width_m;
 UPDATE object SET place_id = NULL
 WHERE map_id IN (SELECT map_id FROM map_in_hand) AND place_id NOT IN (SELECT id FROM place);
 INSERT INTO outdoor_object
-SELECT id, map_id, cloud_id, front - back, leftmost - rightmost, bottom_m, top_m, voxels FROM extent JOIN body USING (id);
+SELECT id, map_id, cloud_id, front - back, leftmost - rightmost, bottom_m, top_m, voxels
+FROM extent JOIN body USING (id);
 -- A type of the user's own, such as 'bus', is outside the model.
 INSERT INTO outdoor_object_vote
 SELECT id, label, sure, segments, upright, scattered, (front - back + 0.2) / (cluster_m + 0.2), inset_m
 FROM extent LEFT JOIN footing USING (id) JOIN object USING (id)
 WHERE type ISNULL OR type IN ('car', 'person', 'tree', 'pole', 'wall', 'fence', 'foliage', 'other');
-DELETE FROM outdoor_place_vote WHERE id IN (SELECT id FROM place WHERE type NOT IN ('street', 'pavement', 'parking', 'green'));
+DELETE FROM outdoor_place_vote
+WHERE id IN (SELECT id FROM place WHERE type NOT IN ('street', 'pavement', 'parking', 'green'));
 
 ------------------------------------------------------------------------------------------------------------------------
 -- 3. Objects and places, and the ways between places
@@ -392,7 +412,8 @@ DELETE FROM outdoor_place_vote WHERE id IN (SELECT id FROM place WHERE type NOT 
 --train DROP TABLE IF EXISTS temp.truth;
 --train CREATE TEMP TABLE truth AS
 --train   SELECT is_ground, whole, type, sum(voxels) AS voxels
---train   FROM part JOIN annotation ON primitive_id = id JOIN (SELECT id, voxels FROM cloud_segment) USING (id) GROUP BY 1, 2, 3;
+--train   FROM part JOIN annotation ON primitive_id = id
+--train   JOIN (SELECT id, voxels FROM cloud_segment) USING (id) GROUP BY 1, 2, 3;
 --train UPDATE place SET type = t.type
 --train FROM (SELECT whole, type, max(voxels) FROM truth
 --train       WHERE is_ground AND type IN ('street', 'pavement', 'parking', 'green') GROUP BY whole) t WHERE id = whole;
@@ -425,7 +446,8 @@ INSERT INTO connector (map_id, place1, place2, type, x, y, width_m)
 WITH touch AS MATERIALIZED (
   SELECT s.map_id, s.whole AS place1, t.whole AS place2, (s.x + t.x) / 2 AS x, (s.y + t.y) / 2 AS y
   FROM neighbours_within((SELECT points(tile.id, tile.x, tile.y, 1e4 * tile.map_id)
-                          FROM tile JOIN inferred_place p ON p.id = whole WHERE p.type <> 'green' AND tile.area_m2), 2.5)
+                          FROM tile JOIN inferred_place p ON p.id = whole
+                          WHERE p.type <> 'green' AND tile.area_m2), 2.5)
   CROSS JOIN tile s ON s.id = a CROSS JOIN tile t ON t.id = b WHERE s.whole < t.whole)
 SELECT map_id, place1, place2, iif((p.type = 'pavement') <> (q.type = 'pavement'), 'kerb', 'opening'), c.x, c.y, 2
 FROM (SELECT place1, place2, x, y, min(pow(x - mean_x, 2) + pow(y - mean_y, 2))

@@ -18,6 +18,14 @@ CREATE TABLE IF NOT EXISTS object_outline (
   geojson TEXT NOT NULL               -- a MultiPolygon in the map's frame
 );
 
+-- A point that lies in a place though no sensor saw it, because one stood there.
+CREATE TABLE IF NOT EXISTS outdoor_blind_spot (
+  place_id INTEGER NOT NULL REFERENCES place ON DELETE CASCADE,
+  x REAL NOT NULL,
+  y REAL NOT NULL
+);
+CREATE INDEX IF NOT EXISTS outdoor_blind_spot_by_place ON outdoor_blind_spot (place_id);
+
 -- A short, straight piece of an imported street graph. Pieces that meet have a node's number in common.
 CREATE TABLE IF NOT EXISTS street_piece (
   id INTEGER PRIMARY KEY REFERENCES primitive ON DELETE CASCADE,

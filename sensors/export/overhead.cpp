@@ -136,6 +136,14 @@ std::map<std::int64_t, Polygons> look_from_above(Database& database, Scene& scen
       }
     }
   }
+  for (const auto& [place, x, y] : database.query<int, double, double>(
+           "SELECT place_id, s.x, s.y FROM place JOIN outdoor_blind_spot s ON place_id = id WHERE map_id = ?",
+           scene.map_id)) {
+    const cv::Point cell = grid.to_pixel({x, y});
+    if (!cv::Rect({}, grid.cells.size()).contains(cell) || !unseen(cell)) continue;
+    unseen(cell) = 0;
+    scene.labels(cell) = place;
+  }
   if (has_floor) fill_floor(unseen, scene);
   std::map<std::int64_t, Polygons> outlines;
   for (const auto& [id, points] : object_points) {
