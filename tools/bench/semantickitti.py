@@ -24,7 +24,8 @@ CLASSES = {
 }
 OTHER = len(CLASSES)
 # The segments' own templates are learned first and alone, so without the others they are a fair model.
-WITHOUT_CONTEXT = "UPDATE rs_weight SET value = 0 WHERE template = 'segment_links'; INFER street_segments;"
+WITHOUT_CONTEXT = """UPDATE rs_weight SET value = 0 WHERE template = 'segment_links';
+                     INFER street_segments WITH (method = 'bp', beliefs = 'best');"""
 Labels = NDArray[np.int64]
 
 
