@@ -35,7 +35,8 @@ CREATE OR REPLACE MODEL with_camera AS (look_outline, look_pixels, look_detected
 --map 18 setting = 'outdoor' AND id IN (SELECT map_id FROM appearance)
 --simulate camera --count 80
 --train UPDATE appearance SET type = a.type FROM annotation a WHERE a.primitive_id = appearance.primitive_id;
---train LEARN without_camera;
+-- Both get the same priors, so that they differ by the camera alone.
+--train LEARN without_camera WITH (standardise = 0, prior_variance = 0.3, l1 = 3, iterations = 200);
 --train LEARN with_camera WITH (standardise = 0, prior_variance = 0.3, l1 = 3, iterations = 200);
 --train UPDATE appearance SET type = NULL;
 
