@@ -9,15 +9,14 @@ CREATE OR REPLACE DOMAIN look_type AS (
   'street', 'pavement', 'parking', 'green', 'wall', 'fence', 'car', 'person', 'trunk', 'foliage', 'pole', 'other');
 CREATE OR REPLACE VARIABLE appearance.type IN look_type;
 
--- Labels that mean the same here, in the words of COCO, Pascal VOC and KITTI. Any other label is a feature of its own.
+-- A detector's best scores, under the labels of COCO, Pascal VOC and KITTI. Add a column for a label of your own.
 DROP VIEW IF EXISTS look_score;
 CREATE VIEW look_score AS
-  SELECT primitive_id, max(score) AS score,
-         CASE WHEN lower(label) IN ('car', 'van', 'truck', 'bus', 'vehicle') THEN 'car'
-              WHEN lower(label) IN ('person', 'pedestrian', 'person_sitting', 'cyclist', 'rider') THEN 'person'
-              WHEN lower(label) IN ('stop sign', 'traffic sign', 'traffic light', 'parking meter') THEN 'sign'
-              ELSE label END AS kind
-  FROM primitive_score GROUP BY primitive_id, kind;
+  SELECT primitive_id,
+         max(score * (lower(label) IN ('car', 'van', 'truck', 'bus', 'vehicle'))) AS car,
+         max(score * (lower(label) IN ('person', 'pedestrian', 'person_sitting', 'cyclist', 'rider'))) AS person,
+         max(score * (lower(label) IN ('stop sign', 'traffic sign', 'traffic light', 'parking meter'))) AS sign
+  FROM primitive_score GROUP BY primitive_id;
 
 CREATE OR REPLACE TEMPLATE look_outline AS
   SELECT a.type, s.shape, min(s.height_m, 6) AS height, s.normal_z, s.middle_scattered, s.middle_linear,
@@ -27,7 +26,8 @@ CREATE OR REPLACE TEMPLATE look_outline AS
 CREATE OR REPLACE TEMPLATE look_pixels AS SELECT type, colours, texture, haar, sift FROM appearance;
 
 CREATE OR REPLACE TEMPLATE look_detected AS
-  SELECT a.type, feature(d.kind, d.score) FROM appearance a JOIN look_score d ON d.primitive_id = a.primitive_id;
+  SELECT a.type, coalesce(d.car, 0) AS car, coalesce(d.person, 0) AS person, coalesce(d.sign, 0) AS sign
+  FROM appearance a LEFT JOIN look_score d ON d.primitive_id = a.primitive_id;
 
 CREATE OR REPLACE MODEL without_camera AS (look_outline);
 CREATE OR REPLACE MODEL with_camera AS (look_outline, look_pixels, look_detected);

@@ -19,10 +19,8 @@ KITTI_TYPES = {"Car": "car", "Van": "car", "Truck": "car", "Pedestrian": "person
 # The camera's own CRF is boosted, as the laser's is. It is given the segments and their links, but no geometry.
 CAMERA_ALONE = """
 CREATE OR REPLACE TEMPLATE camera_only AS
-  SELECT a.type, a.colours, a.texture, a.haar, a.sift, a.v, car.score AS car, person.score AS person
-  FROM appearance a
-  LEFT JOIN look_score car ON car.primitive_id = a.primitive_id AND car.kind = 'car'
-  LEFT JOIN look_score person ON person.primitive_id = a.primitive_id AND person.kind = 'person';
+  SELECT a.type, a.colours, a.texture, a.haar, a.sift, a.v, d.car, d.person, d.sign
+  FROM appearance a LEFT JOIN look_score d ON d.primitive_id = a.primitive_id;
 CREATE OR REPLACE TEMPLATE camera_links AS
   SELECT a.type = b.type AS same, abs(a.red - b.red) + abs(a.green - b.green) + abs(a.blue - b.blue) < 40
          AND a.type = b.type AS same_and_alike
@@ -67,6 +65,7 @@ def simulated(folder: Path) -> dict[str, float]:
         subprocess.run([SIMULATE, "camera", "--seed", str(seed), "--sample", folder], check=True)
         for name, more in options.items():
             rsmap("map", folder / "street.xyz", "-o", folder / f"{name}.db", *more)
+
     # Detections add primitives, so ids are counted from each map's first.
     def renumbered(some: Labels, database: Path) -> Labels:
         rows = sql(database, "SELECT map_id, min(id) AS id FROM cloud_segment GROUP BY 1")[0]

@@ -31,7 +31,9 @@ def depth_m(seconds: float) -> Any:
 
 def filmed(robot: Robot) -> list[Message]:
     """ROS 1 gets raw images, and ROS 2 compressed ones."""
-    mount = robot.tf("/tf_static", 0, ("base_link", "eye"), 0, 0, robot.new("geometry_msgs/Quaternion", -0.5, 0.5, -0.5, 0.5))
+    mount = robot.tf(
+        "/tf_static", 0, ("base_link", "eye"), 0, 0, robot.new("geometry_msgs/Quaternion", -0.5, 0.5, -0.5, 0.5)
+    )
     mount.content.transforms[0].transform.translation.z = 0.3
     k = np.array([[FOCAL_PX, 0, 15.5], [0, FOCAL_PX, 11.5], [0, 0, 1]])
     matrices = (np.zeros(5), k.ravel(), np.eye(3).ravel(), (k @ np.eye(3, 4)).ravel())
@@ -43,12 +45,23 @@ def filmed(robot: Robot) -> list[Message]:
         depth = depth_m(seconds)
         if robot.ros1:
             colours: tuple[Any, ...] = ("sensor_msgs/Image", 24, 32, "rgb8", 0, 96, orange.tobytes())
-            depths: tuple[Any, ...] = ("sensor_msgs/Image", 24, 32, "16UC1", 1, 64, np.rint(depth * 1000).astype(">u2").tobytes())
+            depths: tuple[Any, ...] = (
+                "sensor_msgs/Image",
+                24,
+                32,
+                "16UC1",
+                1,
+                64,
+                np.rint(depth * 1000).astype(">u2").tobytes(),
+            )
         else:
             packed = struct.pack("<iff", 0, 10100, -1009) + png(np.rint(10100 / depth - 1009).astype(np.uint16))
             colours = ("sensor_msgs/CompressedImage", "rgb8; png compressed bgr8", png(orange))
             depths = ("sensor_msgs/CompressedImage", "32FC1; compressedDepth png", packed)
-        for topic, time, (kind, *fields, data) in (("/camera/image", seconds, colours), ("/depth", seconds + 0.01, depths)):
+        for topic, time, (kind, *fields, data) in (
+            ("/camera/image", seconds, colours),
+            ("/depth", seconds + 0.01, depths),
+        ):
             content = robot.new(kind, robot.header(time, "eye"), *fields, np.frombuffer(data, np.uint8))
             messages.append(Message(topic, time, content))
     return sorted(messages, key=lambda message: message.seconds)
