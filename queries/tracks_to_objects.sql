@@ -16,24 +16,26 @@ FROM (SELECT track_id, source_id, t.map_id, t.type, moves_p <= 0.5 AS is_still, 
       GROUP BY track_id);
 
 -- A still thing that was long out of sight, or was cut up differently, has several tracks. A body that lies within a
--- larger one of its type is part of that. Each joins only one, so that a row of parked cars does not run together.
+-- larger one of its type is part of that, and one that was seen only once, of any type. Each joins only one, so that a
+-- row of parked cars does not run together.
 WITH still AS MATERIALIZED (
   SELECT b.object_id AS id, b.map_id, b.type, b.voxels, o.x, o.y, o.yaw, length_m, breadth_m,
-         1e4 * dense_rank() OVER (ORDER BY b.map_id, b.type) AS layer
+         (SELECT sightings = 1 FROM track WHERE track.id = track_id) AS is_glimpse
   FROM tracking_body b CROSS JOIN object o ON o.id = object_id CROSS JOIN outdoor_object body ON body.id = o.id
   WHERE is_still),
 inside AS MATERIALIZED (
   SELECT a, b, max(large.voxels)
-  FROM nearest_neighbours((SELECT points(id, x, y, layer) FROM still), 12)
+  FROM nearest_neighbours((SELECT points(id, x, y, 1e4 * map_id) FROM still), 24)
   JOIN still small ON small.id = +a JOIN still large ON large.id = +b
-  WHERE small.layer = large.layer AND (small.voxels, small.id) < (large.voxels, large.id)
+  WHERE small.map_id = large.map_id AND (small.type = large.type OR small.is_glimpse > large.is_glimpse)
+    AND (NOT small.is_glimpse, small.voxels, small.id) < (NOT large.is_glimpse, large.voxels, large.id)
     AND abs((small.x - large.x) * cos(large.yaw) + (small.y - large.y) * sin(large.yaw)) < large.length_m / 2 + 0.25
     AND abs((small.y - large.y) * cos(large.yaw) - (small.x - large.x) * sin(large.yaw)) < large.breadth_m / 2 + 0.25
     AND NOT EXISTS (SELECT 1 FROM outdoor_object p, outdoor_object q
                     WHERE p.id = a AND q.id = b AND p.cloud_id = q.cloud_id)
   GROUP BY a),
 family AS MATERIALIZED (
-  SELECT id, first_value(id) OVER (PARTITION BY component ORDER BY voxels DESC, id DESC) AS largest
+  SELECT id, first_value(id) OVER (PARTITION BY component ORDER BY is_glimpse, voxels DESC, id DESC) AS largest
   FROM connected_components((SELECT graph(a, b) FROM inside)) JOIN still ON id = +node)
 UPDATE tracking_body SET heir = largest FROM family WHERE object_id = family.id;
 
@@ -52,12 +54,17 @@ DELETE FROM outdoor_object WHERE id IN (SELECT id FROM tracking_spent);
 DELETE FROM inferred_object WHERE id IN (SELECT id FROM tracking_spent);
 
 -- A track knows its type better than any one frame. Its segments follow where that overturns them.
-UPDATE inferred_cloud_segment SET type = iif(t.type = 'object', 'other', t.type), type_p = t.type_p
-FROM track t CROSS JOIN sighting s ON s.track_id = t.id CROSS JOIN sighting_part p ON p.sighting_id = s.id
-WHERE t.map_id IN map_in_hand AND s.type <> t.type AND t.type <> 'tree' AND s.guesses NOTNULL
-  AND inferred_cloud_segment.id = p.primitive_id
-  AND (SELECT type FROM cloud_segment given WHERE given.id = p.primitive_id) ISNULL;
-UPDATE inferred_object SET type = iif(t.type = 'object', 'other', t.type), type_p = t.type_p
-FROM tracking_body b CROSS JOIN track t ON t.id = b.track_id CROSS JOIN object o ON o.id = b.object_id
-WHERE inferred_object.id = b.object_id AND o.type ISNULL;
+WITH overturned AS MATERIALIZED (
+  SELECT given.id, t.type, t.type_p
+  FROM track t CROSS JOIN sighting s ON s.track_id = t.id CROSS JOIN sighting_part p ON p.sighting_id = s.id
+  CROSS JOIN cloud_segment given ON given.id = p.primitive_id
+  WHERE t.map_id IN map_in_hand AND s.type <> t.type AND t.type <> 'tree' AND s.guesses NOTNULL AND given.type ISNULL)
+UPDATE inferred_cloud_segment SET type = iif(o.type = 'object', 'other', o.type), type_p = o.type_p
+FROM overturned o WHERE inferred_cloud_segment.id = o.id;
+WITH kept AS MATERIALIZED (
+  SELECT o.id, t.type, t.type_p
+  FROM tracking_body b CROSS JOIN track t ON t.id = b.track_id CROSS JOIN object o ON o.id = b.object_id
+  WHERE o.type ISNULL)
+UPDATE inferred_object SET type = iif(k.type = 'object', 'other', k.type), type_p = k.type_p
+FROM kept k WHERE inferred_object.id = k.id;
 DELETE FROM belief_object_type WHERE id IN (SELECT source_id FROM sighting WHERE map_id IN map_in_hand);

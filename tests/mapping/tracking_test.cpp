@@ -124,3 +124,20 @@ TEST_CASE_FIXTURE(Sightings, "a folder's scans get KITTI's poses and times, in t
         "3,0.0,1317042145500000000\n4,2.0,1317042145625000000\n");
   CHECK(rows("SELECT DISTINCT round(x, 2) FROM cloud_point") == "5.0\n");
 }
+
+TEST_CASE_FIXTURE(Sightings, "a drive through traffic becomes one map, in which no moving car is smeared") {
+  REQUIRE(std::system(fmt::format("'{}-simulate' drive --sample '{}'", RSMAP_COMMAND, path("drive")).c_str()) == 0);
+  REQUIRE(rsmap({"map", "drive", "-o", "map.db"}).status == 0);
+  rows(R"(IMPORT 'drive/true_things.csv' INTO truth;
+          CREATE TABLE driven AS SELECT id, x + 0.9 * vx AS x, y + 0.9 * vy AS y, vx, vy FROM truth
+          WHERE type = 'car' AND abs(vx) + abs(vy) > 5 AND abs(x + 10) < 30 AND abs(y) < 15)");
+  CHECK(rows("SELECT count(*) > 1 FROM driven") == "1\n");
+  // Each has a track with its velocity, and its object is no longer than a car.
+  CHECK(rows(R"(SELECT id FROM driven d WHERE NOT EXISTS (
+                  SELECT 1 FROM track t JOIN primitive p ON p.object_id = t.object_id
+                  WHERE t.type = 'car' AND abs(t.x - d.x) + abs(t.y - d.y) < 3 AND abs(t.vx - d.vx) + abs(t.vy - d.vy) < 3
+                  GROUP BY t.id HAVING max(max(p.x) - min(p.x), max(p.y) - min(p.y)) < 5.5))") == "");
+  // No car stands on the stretch that it has left.
+  CHECK(rows(R"(SELECT o.id FROM driven d, inferred_object o
+                WHERE o.type = 'car' AND abs(o.x - (d.x - 0.6 * d.vx)) + abs(o.y - (d.y - 0.6 * d.vy)) < 1.5)") == "");
+}
