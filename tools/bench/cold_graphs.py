@@ -86,4 +86,5 @@ def draw_evidence(labels: list[int], level: int, random: np.random.Generator) ->
             favoured[node] = -1
     nodes = np.flatnonzero(favoured >= 0)
     likelihoods[nodes, favoured[nodes]] = random.uniform(0.5, 0.7, size=len(nodes))
-    return likelihoods / likelihoods.sum(axis=1, keepdims=True)
+    likelihoods /= likelihoods.sum(axis=1, keepdims=True)
+    return likelihoods
