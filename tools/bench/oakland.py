@@ -12,9 +12,10 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from common import ROOT, RSMAP, data, rsmap, sql
 from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier  # type: ignore[import-untyped,import-not-found,unused-ignore]
+
+from common import ROOT, RSMAP, data, rsmap, sql
 
 CLASSES_FILE = Path(__file__).with_suffix(".classes")
 CLASS_OF = dict(line.split() for line in CLASSES_FILE.read_text().splitlines() if not line.startswith("#"))
