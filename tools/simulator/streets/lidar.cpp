@@ -36,8 +36,8 @@ cv::Vec3f sensor_position(const StreetScene& scene, float along_m, float height_
   return {at.x, at.y, scene.ground.height_at(at) + height_m};
 }
 
-std::vector<LidarReturn> scan_street(const RayCaster& caster, const Lidar& lidar, cv::Vec3f position, float time_s,
-                                     Random& random, const cv::Matx33f& turn) {
+std::vector<LidarReturn> scan_street(const RayCaster& caster, const Lidar& lidar, const cv::Vec3f& position,
+                                     float time_s, Random& random, const cv::Matx33f& turn) {
   std::vector<LidarReturn> returns;
   returns.reserve(lidar.elevations.size() * lidar.steps_per_turn);
   for (const float elevation : lidar.elevations) {

@@ -29,7 +29,7 @@ struct LidarReturn {
 cv::Vec3f sensor_position(const StreetScene& scene, float along_m, float height_m = 1.73F);
 
 /// One turn, taken in an instant. `turn` takes directions from the sensor's frame to the scene's.
-std::vector<LidarReturn> scan_street(const RayCaster& caster, const Lidar& lidar, cv::Vec3f position, float time_s,
-                                     Random& random, const cv::Matx33f& turn = cv::Matx33f::eye());
+std::vector<LidarReturn> scan_street(const RayCaster& caster, const Lidar& lidar, const cv::Vec3f& position,
+                                     float time_s, Random& random, const cv::Matx33f& turn = cv::Matx33f::eye());
 
 }  // namespace rsmap::simulator

@@ -22,7 +22,7 @@ std::uint64_t mix(std::uint64_t state, std::uint64_t more) {
 float fraction(std::uint64_t hash) { return (static_cast<float>(hash >> 41) + 0.5F) / (1 << 23); }
 
 /// The same throughout a cube of that size.
-float grain(cv::Vec3f at, float size_m) {
+float grain(const cv::Vec3f& at, float size_m) {
   std::uint64_t hash = 1;
   for (const float metres : at.val) hash = mix(hash, cvFloor(metres / size_m));
   return fraction(hash);
@@ -37,7 +37,7 @@ struct Span {
   cv::Vec3f normal{};
 
   /// Keeps the part where `outward` · p <= 1.
-  void clip_to_plane(cv::Vec3f outward) {
+  void clip_to_plane(const cv::Vec3f& outward) {
     const float speed = outward.dot(direction);
     const float room = 1 - outward.dot(origin);
     if (speed > 0) {
@@ -51,7 +51,7 @@ struct Span {
   }
 
   /// Keeps the part where the sum of `weights` × p² is at most 1.
-  void clip_to_quadric(cv::Vec3f weights) {
+  void clip_to_quadric(const cv::Vec3f& weights) {
     const float squared_speed = weights.mul(direction).dot(direction) + 1e-12F;
     const float nearest = -weights.mul(direction).dot(origin) / squared_speed;
     const cv::Vec3f middle = origin + nearest * direction;
@@ -85,7 +85,7 @@ struct Span {
 };
 
 /// `at` is in metres from the solid's centre, along its axes.
-bool is_window(const Solid& solid, cv::Vec3f at, cv::Vec3f normal) {
+bool is_window(const Solid& solid, const cv::Vec3f& at, const cv::Vec3f& normal) {
   constexpr float storey_m = 3;
   const float across = (normal[0] == 0 ? at[0] : at[1]) / solid.window_spacing_m;
   const float up = (at[2] + solid.half_size[2]) / storey_m;
@@ -133,7 +133,7 @@ RayCaster::RayCaster(const StreetScene& scene) : scene_(scene), cells_(cells_acr
 void RayCaster::meet_solid(int index, Ray& ray) const {
   const Solid& solid = scene_.solids[index];
   const cv::Vec2f turn = turns_[index];
-  const auto to_box = [&](cv::Vec3f v) {
+  const auto to_box = [&](const cv::Vec3f& v) {
     return cv::Vec3f((turn[0] * v[0] + turn[1] * v[1]) / solid.half_size[0],
                      (turn[0] * v[1] - turn[1] * v[0]) / solid.half_size[1], v[2] / solid.half_size[2]);
   };
@@ -212,7 +212,8 @@ void RayCaster::meet_ground(Ray& ray) const {
   ray.hit = {below_m, StreetClass::ground, -1, zone, {0, 0, 1}, colours.at(static_cast<int>(zone)) * (1 + mottling)};
 }
 
-std::optional<StreetHit> RayCaster::cast(cv::Vec3f origin, cv::Vec3f direction, float time_s, float range_m) const {
+std::optional<StreetHit> RayCaster::cast(const cv::Vec3f& origin, const cv::Vec3f& direction, float time_s,
+                                         float range_m) const {
   Ray ray{origin, direction, time_s, 1, {.distance_m = range_m, .instance = -2}};
   for (int axis = 0; axis < 3; ++axis) {
     ray.hash =

@@ -25,7 +25,7 @@ class RayCaster {
   explicit RayCaster(const StreetScene& scene);
 
   /// `direction` has unit length. Leaves and glass stop a ray by chance, but the same ray always ends alike.
-  [[nodiscard]] std::optional<StreetHit> cast(cv::Vec3f origin, cv::Vec3f direction, float time_s = 0,
+  [[nodiscard]] std::optional<StreetHit> cast(const cv::Vec3f& origin, const cv::Vec3f& direction, float time_s = 0,
                                               float range_m = 120) const;
 
  private:

@@ -82,7 +82,8 @@ class StreetPlanner {
     if (district_ == District::highway && random_.chance(0.6F)) far_carriageway_m_ = random_.between(2, 6);
   }
 
-  static std::vector<cv::Point> strip(const Roadside& side, cv::Vec2f along_m, cv::Vec2f out_m, float cell_m) {
+  static std::vector<cv::Point> strip(const Roadside& side, const cv::Vec2f& along_m, const cv::Vec2f& out_m,
+                                      float cell_m) {
     const int steps = 1 + static_cast<int>((along_m[1] - along_m[0]) / 3);
     std::vector<cv::Point> corners(2 * steps + 2);
     for (int step = 0; step <= steps; ++step) {
@@ -94,7 +95,7 @@ class StreetPlanner {
     return corners;
   }
 
-  void paint(const Roadside& side, cv::Vec2f along_m, cv::Vec2f out_m, StreetZone zone) {
+  void paint(const Roadside& side, const cv::Vec2f& along_m, const cv::Vec2f& out_m, StreetZone zone) {
     if (out_m[1] <= out_m[0]) return;
     cv::fillPoly(scene_.ground.zones, strip(side, along_m, out_m, StreetGround::zone_cell_m), static_cast<int>(zone));
   }
@@ -202,7 +203,7 @@ class StreetPlanner {
   }
 
   /// Leaves out the stretches that would cross a pavement or a street.
-  void run_boundary(Boundary kind, const Roadside& side, cv::Vec2f along_m, cv::Vec2f out_m) {
+  void run_boundary(Boundary kind, const Roadside& side, const cv::Vec2f& along_m, const cv::Vec2f& out_m) {
     const int steps = cvCeil(std::hypot(along_m[1] - along_m[0], out_m[1] - out_m[0]) / 2);
     std::vector<cv::Point2f> line;
     for (int step = 0; step <= steps; ++step) {
@@ -280,7 +281,7 @@ class StreetPlanner {
 
   /// Calls `add(position, yaw)` at random free spots of a strip, about `spacing_m` apart.
   template <class Add>
-  void scatter(const Roadside& side, float spacing_m, cv::Vec2f out_m, StreetZone most_paved, const Add& add) {
+  void scatter(const Roadside& side, float spacing_m, const cv::Vec2f& out_m, StreetZone most_paved, const Add& add) {
     for (float along_m = side.line.from_m; along_m < side.line.to_m;
          along_m += spacing_m * random_.between(0.3F, 1.7F)) {
       const cv::Point2f at = side.at(along_m, random_.between(out_m[0], out_m[1]));

@@ -17,7 +17,7 @@ class Assembly {
   }
 
   /// `base` is the middle of its underside. The reference lasts until the next call.
-  Solid& add(Solid::Shape shape, cv::Vec3f base, cv::Vec3f size, cv::Vec3b colour) {
+  Solid& add(Solid::Shape shape, const cv::Vec3f& base, const cv::Vec3f& size, const cv::Vec3b& colour) {
     const StreetThing& thing = scene_.things.back();
     const cv::Point2f at = thing.position + base[0] * forward_ + base[1] * cv::Point2f(-forward_.y, forward_.x);
     return scene_.solids.emplace_back(Solid{.shape = shape,
@@ -36,7 +36,7 @@ class Assembly {
   float ground_m_;
 };
 
-cv::Vec3b about(Random& random, cv::Vec3f colour, float spread) {
+cv::Vec3b about(Random& random, const cv::Vec3f& colour, float spread) {
   const cv::Vec3f tint{random.noise(spread), random.noise(spread), random.noise(spread)};
   return colour * random.between(0.7F, 1.3F) + tint;
 }
@@ -182,7 +182,7 @@ void add_bush(StreetScene& scene, Random& random, cv::Point2f at, float height_m
   }
 }
 
-void add_building(StreetScene& scene, Random& random, cv::Point2f at, float yaw, cv::Vec3f size_m) {
+void add_building(StreetScene& scene, Random& random, cv::Point2f at, float yaw, const cv::Vec3f& size_m) {
   constexpr float footing_m = 3;
   const cv::Vec3b colour = random.chance(0.3F) ? about(random, {75, 90, 150}, 8) : about(random, {165, 180, 190}, 10);
   const auto [length, depth, height] = size_m.val;

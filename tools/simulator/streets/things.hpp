@@ -20,7 +20,7 @@ void add_clutter(StreetScene& scene, Random& random, cv::Point2f at, float yaw);
 void add_tree(StreetScene& scene, Random& random, cv::Point2f at, float height_m);
 void add_bush(StreetScene& scene, Random& random, cv::Point2f at, float height_m);
 /// Its x runs along `yaw`.
-void add_building(StreetScene& scene, Random& random, cv::Point2f at, float yaw, cv::Vec3f size_m);
+void add_building(StreetScene& scene, Random& random, cv::Point2f at, float yaw, const cv::Vec3f& size_m);
 
 enum class Boundary { hedge, wall, railings, guard_rail };
 void add_boundary(StreetScene& scene, Random& random, Boundary kind, const std::vector<cv::Point2f>& line);
