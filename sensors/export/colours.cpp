@@ -19,7 +19,7 @@ std::vector<int> palette_of(const std::string& type) {
 }
 
 const std::map<std::string, int> object_colours{
-    {"car", 0x1f5fd0},  {"person", 0xe8382d}, {"tree", 0x1e7a3c},      {"pole", 0xa832c8},  {"foliage", 0x7ab648},
+    {"car", 0x1f5fd0},  {"person", 0xff2fb4}, {"tree", 0x1e7a3c},      {"pole", 0xa832c8},  {"foliage", 0x7ab648},
     {"wall", 0x5c6170}, {"fence", 0xa85a32},  {"door", colours::door}, {"other", 0x8a8578}, {"furniture", 0xc79a3b}};
 
 }  // namespace
