@@ -3,6 +3,18 @@
 -- is left out if it has driven off.
 
 --map 72 setting = 'outdoor' AND (SELECT count(time_ns) FROM cloud WHERE map_id = map.id) > 1
+-- A scrap that shows for a frame or two beside something that moves, such as a car's roof, went with it.
+WITH glimpse AS MATERIALIZED (
+  SELECT s.id, s.x, s.y, 1e4 * f.id AS layer, track_id, t.sightings, moves_p,
+         iif(abs(vx) + abs(vy) > 3, 4, 0.7) AS reach_m
+  FROM tracking_frame f CROSS JOIN sighting s USING (map_id, time_ns) CROSS JOIN track t ON t.id = track_id),
+scrap AS MATERIALIZED (
+  SELECT own.track_id, max(mover.moves_p) AS moves_p
+  FROM nearest_neighbours((SELECT points(id, x, y, layer) FROM glimpse WHERE sightings > 2 AND moves_p > 0.5), 1,
+                          (SELECT points(id, x, y, layer) FROM glimpse WHERE sightings <= 2 AND moves_p <= 0.5))
+  JOIN glimpse own ON own.id = +a JOIN glimpse mover ON mover.id = +b WHERE distance < mover.reach_m GROUP BY 1)
+UPDATE track SET moves_p = scrap.moves_p, rest_s = 0 FROM scrap WHERE track.id = track_id;
+
 DROP TABLE IF EXISTS temp.tracking_body;
 CREATE TEMP TABLE tracking_body (
   track_id INTEGER PRIMARY KEY, object_id INTEGER, map_id, type, is_still, voxels, heir INTEGER);
