@@ -347,6 +347,8 @@ REPLACE INTO indoor_map (map_id, crowding)
 SELECT map_id, (SELECT count(*) FROM passage p WHERE p.map_id = r.map_id AND p.width_m < 0.65) / sum(area_m2)
 FROM map_in_hand JOIN region r USING (map_id) GROUP BY map_id;
 
+--train CREATE TEMP TABLE earlier_weight AS SELECT * FROM rs_weight;
+
 -- Annotations say which borders truly divide.
 --train CREATE TEMP VIEW true_share AS
 --train   SELECT part_id, place, a.type, sum(area_m2) AS area_m2
@@ -401,7 +403,7 @@ DELETE FROM successor WHERE old_id < 0;
 --train UPDATE passage_belief SET divides = divides * odds / (1 - divides + divides * odds),
 --train                           door = door * odds / (1 - divides + divides * odds)
 --train FROM (SELECT id AS key, exp(2.5 * (sin(id * 12.9898) + sin(id * 78.233))) AS odds FROM passage_belief)
---train WHERE key = id AND map_id IN (SELECT id FROM map WHERE source = 'rsmap-simulate');
+--train WHERE key = id;
 
 INSERT INTO indoor_contact
 SELECT 1, min(a.part_id, b.part_id), max(a.part_id, b.part_id), count(width_m), total(width_m),
@@ -535,7 +537,7 @@ LEFT JOIN heir ON heir.place_id = s.place_id;
 --train WHERE place.id = place_id;
 -- Here too, noise teaches it to look at the shape itself.
 --train UPDATE indoor_part SET hallway = 1 / (1 + (1.01 - hallway) / (hallway + 0.01) * exp(3 * (sin(id * 12.9898) + sin(id * 78.233))))
---train WHERE round = 6 AND map_id IN (SELECT id FROM map WHERE source = 'rsmap-simulate');
+--train WHERE round = 6;
 --train LEARN place_types WITH (method = 'boosting', warm = 1, bins = 32, penalty = 2);
 -- Losing a room is worse than keeping a fan of rays.
 --train UPDATE rs_weight SET value = value - 1.5
@@ -570,3 +572,11 @@ FROM outcome JOIN indoor_part a ON a.round = 6 AND a.id = part_id JOIN indoor_pa
 JOIN indoor_part piece ON piece.round = 5 AND piece.id = part1 JOIN grid ON grid.map_id = a.map_id
 WHERE contrary_p > 0.01 AND a.place_id NOT IN unreachable AND b.place_id NOT IN unreachable
 GROUP BY a.id, b.id, iif(a.id = b.id, part1, 0);
+
+-- A few maps can teach much that is true of them alone. So weights that were there before move only part of the way.
+--train UPDATE rs_weight SET value = before + share * (value - before)
+--train FROM (SELECT w.model AS m, w.template AS t, w.labels AS l, w.feature AS f, coalesce(e.value, 0) AS before
+--train       FROM rs_weight w LEFT JOIN earlier_weight e USING (model, template, labels, feature)
+--train       WHERE w.model IN (SELECT model FROM earlier_weight)),
+--train      (SELECT (count(*) + 20.0) / (count(*) + 60) AS share FROM map_in_hand)
+--train WHERE (model, template, labels, feature) = (m, t, l, f);

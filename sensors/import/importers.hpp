@@ -12,32 +12,51 @@
 
 namespace rsmap::sensors {
 
+/// Importers that share a heading in the command's help.
+struct ImporterFamily {
+  std::string_view title;
+  Importers importers;
+};
+
 /// In the order in which they are asked, and run.
+inline std::vector<ImporterFamily> importer_families() {
+  return {{"Tracking", tracking_importers()},
+          {"Cameras and detectors", camera_importers()},
+          {"Point clouds", cloud_importers()},
+          {"Grids, laser logs and bags", recording_importers()},
+          {"Grids, laser logs and bags", wall_importers()},
+          {"Streets", street_importers()},
+          {"Scenes and categories", scene_importers()},
+          {"Scenes and categories", category_importers()},
+          {"Landmarks", landmark_importers()}};
+}
+
 inline Importers all_importers() {
   Importers all;
-  for (const Importers& some :
-       {tracking_importers(), camera_importers(), cloud_importers(), recording_importers(), wall_importers(),
-        street_importers(), scene_importers(), landmark_importers(), category_importers()}) {
-    all.insert(all.end(), some.begin(), some.end());
-  }
+  for (const ImporterFamily& family : importer_families())
+    all.insert(all.end(), family.importers.begin(), family.importers.end());
   return all;
 }
 
-/// Each option once, as the first importer that has it describes it.
-inline std::vector<ImportOption> all_import_options() {
-  std::vector<ImportOption> options;
-  for (const Importer& importer : all_importers()) {
-    for (const ImportOption& option : importer.options) {
-      if (std::ranges::find(options, option.name, &ImportOption::name) == options.end()) options.push_back(option);
+/// Each option once, with its heading. Of the importers that share one, the last is the most general, and describes it.
+inline std::vector<std::pair<ImportOption, std::string_view>> all_import_options() {
+  std::vector<std::pair<ImportOption, std::string_view>> options;
+  for (const ImporterFamily& family : importer_families()) {
+    for (const Importer& importer : family.importers) {
+      for (const ImportOption& option : importer.options) {
+        std::erase_if(options, [&](const auto& earlier) { return earlier.first.name == option.name; });
+        options.emplace_back(option, family.title);
+      }
     }
   }
+  std::ranges::stable_partition(options, [](const auto& option) { return option.second.starts_with("Grids"); });
   return options;
 }
 
 /// What IMPORT must know of the sensors before it calls `read`.
 inline Reader describe_reader(decltype(Reader::read) read) {
   Reader reader{{}, {"replace", "add"}, std::move(read)};
-  for (const ImportOption& option : all_import_options()) reader.options.emplace_back(option.name);
+  for (const auto& option : all_import_options()) reader.options.emplace_back(option.first.name);
   for (const Importer& importer : all_importers()) {
     for (const std::string& extension : importer.extensions) {
       if (std::ranges::count(reader.extensions, extension) == 0) reader.extensions.push_back(extension);

@@ -18,13 +18,13 @@ SAME_BUILDING = {"map15": "freiburg_building79", "map23": "NOGT-intel_map", "map
 # People drew only the rooms' extents, so the kind of each region and passage is the model's likeliest that fits them.
 ANNOTATE = """
     REPLACE INTO annotation
-    SELECT r.id, coalesce(nullif(p.type, 'outside'), 'room'), room
-    FROM true_room JOIN primitive r USING (id) LEFT JOIN inferred_place p ON p.id = place_id WHERE room > 0;
+    SELECT r.id, iif(room = 0, 'outside', coalesce(nullif(p.type, 'outside'), 'room')), room
+    FROM true_room JOIN primitive r USING (id) LEFT JOIN inferred_place p ON p.id = place_id ;
     REPLACE INTO annotation
     SELECT id, label, NULL FROM (
       SELECT p.id, label, max(p) FROM passage p JOIN belief_passage_type USING (id)
       JOIN true_room a ON a.id = region1 JOIN true_room b ON b.id = region2
-      WHERE min(a.room, b.room) > 0 AND (label IN ('door', 'wall')) = (a.room <> b.room) GROUP BY p.id);
+      WHERE (label IN ('door', 'wall')) = (a.room <> b.room) GROUP BY p.id);
 """
 
 

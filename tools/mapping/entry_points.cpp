@@ -14,7 +14,8 @@ namespace {
 constexpr const char* files_help =
     "A file to write; may be repeated. Its extension says what it is:\n"
     ".html a page to explore, .svg or .png a drawing, .geojson Nav2's\n"
-    "route graph with outlines, .json Spark-DSG, .yaml a Nav2 mask";
+    "route graph with outlines, .json Spark-DSG, .yaml a Nav2 mask,\n"
+    ".pcd or .ply the labelled cloud";
 constexpr const char* where_help = "Write only the places that meet this SQL: \"type = 'room'\"";
 
 template <class Type>
@@ -30,11 +31,11 @@ CLI::Option* add_import_option(CLI::App& app, std::string name, std::map<std::st
 
 void add_import_options(CLI::App& app, std::map<std::string, rsmap::Value>& values) {
   using rsmap::sensors::ImportOption;
-  for (const ImportOption& option : rsmap::sensors::all_import_options()) {
+  for (const auto& [option, heading] : rsmap::sensors::all_import_options()) {
     const auto add = option.type == ImportOption::Type::flag     ? add_import_option<std::int64_t>
                      : option.type == ImportOption::Type::number ? add_import_option<double>
                                                                  : add_import_option<std::string>;
-    add(app, std::string(option.name), values)->description(std::string(option.help))->group("Reading the input");
+    add(app, std::string(option.name), values)->description(std::string(option.help))->group(std::string(heading));
   }
 }
 
@@ -56,9 +57,9 @@ int parse_and_run(CLI::App& app, int argc, char** argv, const std::function<void
 
 extern "C" int rsmap_map_main(int argc, char** argv) {
   rsmap::mapping::Request request;
-  CLI::App app("Finds the rooms, hallways and doors in a robot's map.", "rsmap map");
+  CLI::App app("Finds the places, objects and ways through in a robot's map.", "rsmap map");
   app.add_option("INPUT", request.input,
-                 "A ROS map_server YAML file, a PNG or PGM image, a CARMEN log, or a ROS 1 or 2 bag;\n"
+                 "A ROS map_server YAML file, a PNG or PGM image, a CARMEN log, a ROS 1 or 2 bag, a point cloud;\n"
                  "or a database, to map it again with your corrections")
       ->required();
   app.add_option("-o,--output", request.database, "The database that gets the map; created if need be")
