@@ -217,3 +217,20 @@ TEST_CASE_FIXTURE(MappedOffice, "a correction that cannot be meant is refused at
   rows("PRAGMA foreign_keys = ON; DELETE FROM map");
   CHECK(rows("SELECT (SELECT count(*) FROM correction_floor) + count(*) FROM place_memory") == "0\n");
 }
+
+TEST_CASE_FIXTURE(MappedOffice, "training learns from a correction that no run has carried out yet") {
+  const auto hallway_p = [&](const std::vector<std::string>& model) {
+    std::vector<std::string> arguments{"map", "office.yaml", "-o", "fresh.db"};
+    arguments.insert(arguments.end(), model.begin(), model.end());
+    REQUIRE(rsmap(arguments).status == 0);
+    return std::stod(rsmap({"sql", "fresh.db", "--format", "list", "-c",
+                            ".headers off\nSELECT p FROM belief_place_type JOIN place USING (id) "
+                            "WHERE label = 'hallway' AND y > 4 ORDER BY x LIMIT 1"})
+                         .out);
+  };
+  const double before = hallway_p({});
+  sql("UPDATE place SET type = 'hallway' WHERE id IN ({0}, {1})");
+  const Outcome trained = rsmap({"train", "map.db", "-o", "ours.sql"});
+  REQUIRE_MESSAGE(trained.status == 0, trained.err);
+  CHECK(hallway_p({"--model", "ours.sql"}) > 2 * before);
+}
