@@ -15,7 +15,8 @@ FROM (SELECT id, map_id, region1, region2, width_m,
       FROM map_in_hand JOIN passage USING (map_id) LEFT JOIN belief_passage_type USING (id) GROUP BY id) b
 JOIN primitive p ON p.id = b.id JOIN primitive r1 ON r1.id = b.region1 JOIN primitive r2 ON r2.id = b.region2
 JOIN inferred_place a1 ON a1.id = r1.place_id JOIN inferred_place a2 ON a2.id = r2.place_id
-WHERE a1.id <> a2.id AND wall < max(door, 0.5) AND (b.width_m > 0.55 OR door > 0.5);
+WHERE a1.id <> a2.id AND wall < max(door, 0.5) AND b.width_m > iif(door > 0.5, 0.35, 0.55)
+GROUP BY b.map_id, p.x, p.y;
 
 -- The two ways round a free-standing counter or screen are no doors.
 UPDATE connector SET type = 'opening'

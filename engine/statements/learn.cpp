@@ -60,7 +60,7 @@ class StageLearning {
     Evaluator evaluator(connection);
     const Cells cells(connection, model, evaluator);
     known_ = count_known(cells);
-    if (known_ == 0) refuse_without_known_cells(model);
+    if (known_ == 0) return keep_stored_weights(model);
     std::vector<spn::TemplateRows> templates;
     std::vector<std::optional<spn::Circuit>> stored;
     for (const TemplatePlan& plan : model.templates) {
@@ -148,6 +148,16 @@ class StageLearning {
   void count(const Unrolled& unrolled) {
     known_ += count_known(unrolled.cells);
     cliques_ += static_cast<std::int64_t>(unrolled.network.clique_count());
+  }
+
+  /// A warm run that has nothing to learn from is no mistake, so long as the model has weights.
+  std::vector<Value> keep_stored_weights(const ModelPlan& model) {
+    const Names stored = context_.connection().texts("SELECT count(*) FROM rs_weight WHERE model = ?", {model.name});
+    const std::int64_t weights = std::stoll(stored[0]);
+    if (!request_.is_warm || weights == 0) refuse_without_known_cells(model);
+    context_.warn(fmt::format("model {} has no known cell to learn from, and keeps its weights", model.name));
+    return {"converged", nullptr,        known_, cliques_, weights,        std::int64_t{0},
+            nullptr,     watch_.lap_s(), 0.0,    0.0,      std::int64_t{1}};
   }
 
   [[noreturn]] void refuse_without_known_cells(const ModelPlan& model) const {

@@ -51,7 +51,11 @@ FROM json_each(%Q) feature CROSS JOIN json_each(feature.value) w WHERE w.value <
 
 ModelFile model_to_train(Database& database, const std::string& choice) {
   std::vector<std::string> names;
-  for (const ModelFile& shipped : ModelFile::shipped()) {
+  std::vector<ModelFile> models = ModelFile::shipped();
+  // The models that make a map's places come before those that only add evidence for them.
+  std::ranges::stable_partition(
+      models, [](const ModelFile& model) { return model.name() == "indoor.sql" || model.name() == "outdoor.sql"; });
+  for (const ModelFile& shipped : models) {
     if (!shipped.can_train()) continue;
     names.push_back(shipped.name().substr(0, shipped.name().rfind('.')));
     if (choice.empty() ? !maps_for(database, shipped).empty() : choice == names.back()) return shipped;
