@@ -60,7 +60,7 @@ class StageLearning {
     Evaluator evaluator(connection);
     const Cells cells(connection, model, evaluator);
     known_ = count_known(cells);
-    if (known_ == 0) return keep_stored_weights(model);
+    if (known_ == 0) refuse_without_known_cells(model);
     std::vector<spn::TemplateRows> templates;
     std::vector<std::optional<spn::Circuit>> stored;
     for (const TemplatePlan& plan : model.templates) {
@@ -87,7 +87,7 @@ class StageLearning {
     const Cells& cells = unrolled.cells;
     for (const std::string& warning : describe_empty_templates(unrolled)) context_.warn(warning);
     count(unrolled);
-    if (known_ == 0) refuse_without_known_cells(model);
+    if (known_ == 0) return keep_stored_weights(model);
     learning_.real_evidence = cells.real_evidence();
     if (learning_.entropy > 0) refuse_unknown_reals(cells);
     learning_.breaks_symmetry = has_latent(cells);
