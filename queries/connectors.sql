@@ -40,8 +40,9 @@ WITH fork AS MATERIALIZED (
   SELECT r.id, r.map_id, p.place_id, p.x, p.y, r.clearance_m
   FROM map_in_hand JOIN region r USING (map_id) JOIN region_arm ON region_id = r.id
   JOIN primitive p ON p.id = r.id JOIN inferred_place here ON here.id = p.place_id
-  JOIN primitive far ON far.id = reaches JOIN inferred_place there ON there.id = far.place_id
-  WHERE here.type = 'hallway' AND there.type = 'hallway' GROUP BY r.id HAVING count(*) >= 3)
+  JOIN region arm ON arm.id = reaches JOIN primitive far ON far.id = reaches JOIN inferred_place there ON there.id = far.place_id
+  WHERE here.type = 'hallway' AND there.type = 'hallway'
+  GROUP BY r.id HAVING count(*) >= 3 AND r.clearance_m > 0.8 * avg(arm.clearance_m))
 INSERT INTO connector (id, map_id, place1, place2, type, x, y, width_m)
 SELECT id, map_id, place_id, place_id, 'junction', x, y, 2 * clearance_m FROM fork
 WHERE NOT EXISTS (SELECT 1 FROM fork o WHERE o.place_id = fork.place_id AND (o.clearance_m, o.id) > (fork.clearance_m, fork.id)

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sqlite3.h>
 
 #include <CLI/CLI.hpp>
 #include <rsmap/database.hpp>
@@ -76,6 +77,8 @@ int dispatch(const std::vector<Subcommand>& subcommands, int argc, char** argv) 
 
 int main(int argc, char** argv) {
   using namespace rsmap::command;
+  // Counting memory takes a lock for each allocation.
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   try {
     const std::vector<Subcommand> subcommands{
         sql_subcommand(),   map_subcommand(),  export_subcommand(),

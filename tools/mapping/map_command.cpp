@@ -90,6 +90,8 @@ std::string registrations(Database& database, std::int64_t map_id) {
 void map_into_database(const Request& request, const std::vector<sensors::ExportTarget>& targets) {
   Database database(request.database);
   database.on_warning(warn);
+  // The models read their working tables many times over.
+  database.execute("PRAGMA temp_store = MEMORY; PRAGMA cache_size = -131072");
   // Closing the database before COMMIT rolls everything back.
   database.execute("BEGIN IMMEDIATE");
   sensors::ImportJob job{database, {request.input, request.name, request.import_options}};
