@@ -172,7 +172,8 @@ void RegionClaims::store() const {
   // A place's own name and type come last, and so win over those of the places that it took in.
   auto labels = database_.query<std::string, Id, std::string>(
       "SELECT kind, place_id, value FROM correction WHERE map_id = ? AND value NOTNULL ORDER BY id", map_id_);
-  std::ranges::stable_partition(labels, [&](const auto& label) { return merged_into_.contains(std::get<1>(label)); });
+  std::stable_partition(labels.begin(), labels.end(),
+                        [&](const auto& label) { return merged_into_.contains(std::get<1>(label)); });
   for (const auto& [kind, place_id, value] : labels) {
     database_.execute(kind == "name" ? "UPDATE region_memory SET name = ? WHERE place_id = ?"
                                      : "UPDATE region_memory SET type = ? WHERE place_id = ?",

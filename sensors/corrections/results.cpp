@@ -91,7 +91,7 @@ void delete_results(Database& database, std::int64_t map_id, bool keep_annotatio
   std::vector<MapTable> tables = map_tables(database);
   std::erase_if(tables, [&](const MapTable& table) { return !keys.contains(table.name); });
   // Some tables' rows are found through their places, so those go last.
-  std::ranges::stable_partition(tables, [](const MapTable& table) { return table.name != "place"; });
+  std::stable_partition(tables.begin(), tables.end(), [](const MapTable& table) { return table.name != "place"; });
   for (const MapTable& table : tables) {
     const ForeignKeySwitch cascade(database, table.name != "place");
     delete_rows(database, table, map_id, keys[table.name]);

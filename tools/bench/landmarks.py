@@ -33,7 +33,8 @@ def without_table(points: Points) -> Points:
     """Cuts off the lowest 15 mm, and stands the rest on plain ground, so that no scrap of table tells which it is."""
     table_z = np.percentile(points[:, 2], 0.5)
     kept = points[points[:, 2] > table_z + 0.015]
-    x, y = (np.median(kept[:, :2], axis=0) + np.mgrid[-0.3:0.3:0.008, -0.3:0.3:0.008].reshape(2, -1).T).T
+    steps = np.arange(-0.3, 0.3, 0.008)
+    x, y = (np.median(kept[:, :2], axis=0) + np.reshape(np.meshgrid(steps, steps, indexing="ij"), (2, -1)).T).T
     return np.vstack([kept, np.column_stack([x, y, np.full_like(x, table_z), np.full((len(x), 3), 128)])])
 
 
