@@ -12,7 +12,7 @@ constexpr float metre = cells_per_m;
 
 /// The share of the floor's outline within 0.3 m that was seen.
 float seen_share(const FloorPlan& plan, cv::Point centre) {
-  constexpr int radius = 0.3F * metre + 0.5F;
+  constexpr int radius = 6;
   int outline = 0;
   int seen = 0;
   for (int y = -radius; y <= radius; ++y) {

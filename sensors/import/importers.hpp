@@ -49,13 +49,14 @@ inline std::vector<std::pair<ImportOption, std::string_view>> all_import_options
       }
     }
   }
-  std::ranges::stable_partition(options, [](const auto& option) { return option.second.starts_with("Grids"); });
+  std::stable_partition(options.begin(), options.end(),
+                        [](const auto& option) { return option.second.starts_with("Grids"); });
   return options;
 }
 
 /// What IMPORT must know of the sensors before it calls `read`.
 inline Reader describe_reader(decltype(Reader::read) read) {
-  Reader reader{{}, {"replace", "add"}, std::move(read)};
+  Reader reader{{}, {"replace", "append"}, std::move(read)};
   for (const auto& option : all_import_options()) reader.options.emplace_back(option.first.name);
   for (const Importer& importer : all_importers()) {
     for (const std::string& extension : importer.extensions) {

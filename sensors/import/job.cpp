@@ -30,15 +30,16 @@ Importers wanted_importers(const Import& request) {
     throw Error(fmt::format("there is no file {}", request.path));
   }
   Importers wanted = all_importers();
-  const auto add = request.options.find("add");
+  const auto add = request.options.find("append");
   const bool only_adds = add != request.options.end() && add->second == Value(std::int64_t{1});
   std::erase_if(wanted, [&](const Importer& importer) {
     return (only_adds && importer.role == Importer::Role::makes_map) || !is_wanted(importer, request);
   });
   if (only_adds && wanted.empty()) throw Error(fmt::format("{} cannot be added to a stored map", request.path));
-  const auto adding = std::ranges::stable_partition(
-      wanted, [](const Importer& importer) { return importer.role == Importer::Role::makes_map; });
-  if (adding.begin() != wanted.begin()) wanted.erase(wanted.begin() + 1, adding.begin());
+  const auto adding = std::stable_partition(wanted.begin(), wanted.end(), [](const Importer& importer) {
+    return importer.role == Importer::Role::makes_map;
+  });
+  if (adding != wanted.begin()) wanted.erase(wanted.begin() + 1, adding);
   const auto takes_file = [&](const Importer& importer) {
     return importer.role == Importer::Role::makes_map || only_adds || reads_file(importer, request.path);
   };
@@ -50,7 +51,7 @@ Importers wanted_importers(const Import& request) {
   }
   for (const auto& option : request.options) {
     const auto takes_it = [&](const Importer& importer) { return has_option(importer, option.first); };
-    if (option.first == "replace" || option.first == "add" || std::ranges::any_of(wanted, takes_it)) continue;
+    if (option.first == "replace" || option.first == "append" || std::ranges::any_of(wanted, takes_it)) continue;
     throw Error(fmt::format("the option {} does not apply to {}", option.first, request.path));
   }
   return wanted;

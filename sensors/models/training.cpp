@@ -53,8 +53,9 @@ ModelFile model_to_train(Database& database, const std::string& choice) {
   std::vector<std::string> names;
   std::vector<ModelFile> models = ModelFile::shipped();
   // The models that make a map's places come before those that only add evidence for them.
-  std::ranges::stable_partition(
-      models, [](const ModelFile& model) { return model.name() == "indoor.sql" || model.name() == "outdoor.sql"; });
+  std::stable_partition(models.begin(), models.end(), [](const ModelFile& model) {
+    return model.name() == "indoor.sql" || model.name() == "outdoor.sql";
+  });
   for (const ModelFile& shipped : models) {
     if (!shipped.can_train()) continue;
     names.push_back(shipped.name().substr(0, shipped.name().rfind('.')));

@@ -42,7 +42,7 @@ inline Importers tracking_importers() {
            !has_extension(request.path, ".objects.csv") && !has_extension(request.path, scene_table_extension);
   };
   const auto may_hold_frames = [](const Import& request) {
-    return extension_of(request.path) && !request.options.contains("add");
+    return extension_of(request.path) && !request.options.contains("append");
   };
   return {sequence,
           {.name = "sightings", .role = makes_map, .is_wanted = is_table},

@@ -125,7 +125,7 @@ VoronoiGraph make_voronoi_graph(const FloorPlan& plan) {
 
 std::map<std::pair<int, int>, float> shared_walls(const FloorPlan& plan, const VoronoiGraph& graph) {
   using Lengths = std::map<std::pair<int, int>, float>;
-  constexpr int reach = 0.45F * cells_per_m + 0.5F;
+  constexpr int reach = 9;
   // Counting the sides of cells overstates a line's length by 4 / pi, on average over directions.
   constexpr float side_m = cell_m * CV_PI / 4;
   const auto in_tile = [&](const Tile& tile) {

@@ -94,7 +94,8 @@ std::vector<SegmentLink> link_segments(const VoxelCloud& voxels, const IndexGrou
   for (const std::vector<SegmentLink>& some : found) links.insert(links.end(), some.begin(), some.end());
   const auto ends = [](const SegmentLink& link) { return std::pair(link.a, link.b); };
   std::ranges::sort(links, {}, ends);
-  links.erase(std::ranges::unique(links, {}, ends).begin(), links.end());
+  links.erase(std::unique(links.begin(), links.end(), [&](const auto& a, const auto& b) { return ends(a) == ends(b); }),
+              links.end());
   return links;
 }
 

@@ -22,7 +22,7 @@ inline bool has_any_option(const Import& request, std::initializer_list<const ch
 }
 
 inline bool only_adds(const Import& request) {
-  return request.options.contains("add") && request.options.at("add") == Value(std::int64_t{1});
+  return request.options.contains("append") && request.options.at("append") == Value(std::int64_t{1});
 }
 
 /// The folder of a recording's colour images: a subfolder with one of the usual names, or the folder itself.

@@ -63,7 +63,10 @@ std::map<std::int64_t, double> shares_covered(const cv::Rect2d& box, const Boxed
       ++shares[point.primitive_id];
     }
   }
-  for (auto& [id, share] : shares) share /= std::ranges::equal_range(seen, id, {}, &SeenPoint::primitive_id).size();
+  for (auto& [id, share] : shares) {
+    share /= std::ranges::upper_bound(seen, id, {}, &SeenPoint::primitive_id) -
+             std::ranges::lower_bound(seen, id, {}, &SeenPoint::primitive_id);
+  }
   return shares;
 }
 
