@@ -92,7 +92,8 @@ def build_plan(path: Path, random: np.random.Generator) -> Plan:
 def viewpoints(space: Points, random: np.random.Generator) -> list[Points]:
     """One for each square metre that has room for a robot; in a hall, no more than 60."""
     low, high = space.min(axis=0), space.max(axis=0)
-    spots = np.mgrid[low[0] : high[0] : STEP_M, low[1] : high[1] : STEP_M].reshape(2, -1).T
+    axes = [np.arange(first, last, STEP_M) for first, last in zip(low, high, strict=True)]
+    spots = np.array(np.meshgrid(*axes, indexing="ij")).reshape(2, -1).T
     spots += random.uniform(0, STEP_M, spots.shape)
     outline = space.astype(np.float32)
     inside = [spot for spot in spots if cv2.pointPolygonTest(outline, (spot[0], spot[1]), True) > 0.3]
