@@ -24,5 +24,8 @@ CREATE TABLE proposal_fit AS
     LEFT JOIN object_proposal p ON (p.frame_id, p.alpha, p.beta) = (f.id, tried.alpha, tried.beta) AND rank <= :boxes))
   GROUP BY box, alpha, beta;
 
-SELECT alpha, beta, avg(weighted_iou) AS weighted_iou, avg(best_iou > 0.5) AS recall, count(*) AS objects
-FROM proposal_fit GROUP BY 1, 2 ORDER BY 3 DESC LIMIT 10;
+-- Images count alike, or one crowded image would decide for all.
+SELECT alpha, beta, avg(iou) AS weighted_iou, avg(recall) AS recall, sum(objects) AS objects
+FROM (SELECT alpha, beta, avg(weighted_iou) AS iou, avg(best_iou > 0.5) AS recall, count(*) AS objects
+      FROM proposal_fit GROUP BY 1, 2, image)
+GROUP BY 1, 2 ORDER BY 3 DESC LIMIT 10;

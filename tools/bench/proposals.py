@@ -30,26 +30,34 @@ def write_scenes(folder: Path) -> None:
     (folder / "true_box.csv").write_text("\n".join(boxes), encoding="utf-8")
 
 
+def compare(database: Path, boxes: Path) -> dict[str, object]:
+    """The query file chooses the parameters, and is not shown the boxes of the scene that they are for."""
+    tuning = read("tune_proposals.sql")
+    rows = sql(
+        database,
+        f"IMPORT '{boxes}' INTO every_box; CREATE TABLE true_box AS SELECT * FROM every_box;\n{tuning}"
+        "SELECT image, alpha, beta, count(*) AS objects, sum(weighted_iou) AS iou, sum(best_iou > 0.5) AS found "
+        "FROM proposal_fit GROUP BY 1, 2, 3;",
+    )[-1]
+    fits = {(row["image"], (row["alpha"], row["beta"])): row for row in rows}
+    tuned = {}
+    for image in sorted({row["image"] for row in rows}):
+        others = f"DELETE FROM true_box; INSERT INTO true_box SELECT * FROM every_box WHERE image <> '{image}';\n"
+        best = sql(database, others + tuning)[-1][0]
+        tuned[image] = (best["alpha"], best["beta"])
+    figures: dict[str, object] = {"tuned_parameters": tuned}
+    for name, chosen in (("default", dict.fromkeys(tuned, DEFAULT)), ("tuned", tuned)):
+        scenes = [fits[pair] for pair in chosen.items()]
+        objects = sum(scene["objects"] for scene in scenes)
+        figures[f"{name}_weighted_iou"] = sum(scene["iou"] for scene in scenes) / objects
+        figures[f"{name}_weighted_iou_by_scene"] = fmean(scene["iou"] / scene["objects"] for scene in scenes)
+        figures[f"{name}_recall"] = sum(scene["found"] for scene in scenes) / objects
+    return figures
+
+
 def run() -> dict[str, object]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_scenes(folder)
         rsmap("map", folder / "images", "-o", folder / "map.db", "--proposal-trials", str(TRIALS))
-        rows = sql(
-            folder / "map.db",
-            f"IMPORT '{folder / 'true_box.csv'}';\n{read('tune_proposals.sql')}"
-            "SELECT image, alpha, beta, avg(weighted_iou) AS iou, avg(best_iou > 0.5) AS recall "
-            "FROM proposal_fit GROUP BY 1, 2, 3;",
-        )[-1]
-    fits = {(row["image"], (row["alpha"], row["beta"])): row for row in rows}
-    images, settings = (sorted(set(keys)) for keys in zip(*fits, strict=True))
-    tuned = {
-        image: max(settings, key=lambda setting: sum(fits[other, setting]["iou"] for other in images if other != image))
-        for image in images
-    }
-    figures: dict[str, object] = {"tuned_parameters": tuned}
-    for name, chosen in (("default", dict.fromkeys(images, DEFAULT)), ("tuned", tuned)):
-        figures[f"{name}_weighted_iou"] = fmean(fits[pair]["iou"] for pair in chosen.items())
-        figures[f"{name}_recall"] = fmean(fits[pair]["recall"] for pair in chosen.items())
-    figures["scenes_improved"] = sum(fits[image, tuned[image]]["iou"] > fits[image, DEFAULT]["iou"] for image in images)
-    return figures
+        return compare(folder / "map.db", folder / "true_box.csv")
