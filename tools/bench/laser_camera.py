@@ -8,12 +8,13 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from common import ROOT, RSMAP, data, rsmap, sql
 from numpy.typing import NDArray
 
+from common import ROOT, RSMAP, data, rsmap, sql
+
 SIMULATE = RSMAP.with_name("rsmap-simulate")
-TRAINING_STREETS = 40
-TEST_SEEDS = range(2_000_000, 2_000_020)
+TRAINING_STREETS = 30
+TEST_SEEDS = range(2_000_000, 2_000_010)
 KITTI_TYPES = {"Car": "car", "Van": "car", "Truck": "car", "Pedestrian": "person", "Cyclist": "person"}
 
 # The camera's own CRF is boosted, as the laser's is. It is given the segments and their links, but no geometry.
@@ -28,22 +29,23 @@ CREATE OR REPLACE TEMPLATE camera_links AS
 CREATE OR REPLACE MODEL camera_alone AS (camera_only, camera_links);
 """
 
-Labels = dict[tuple[int, int], str]
+SEEN_SEGMENTS = "SELECT primitive_id AS id, a.type FROM appearance JOIN annotation a USING (primitive_id)"
 
 
-def labels(database: Path, query: str) -> Labels:
-    """The query gives map_id, id and type."""
-    return {(row["map_id"], row["id"]): row["type"] for row in sql(database, query)[-1]}
+def labels(database: Path, query: str) -> dict[int, str]:
+    """The query gives id and type."""
+    return {row["id"]: row["type"] for row in sql(database, query)[-1]}
 
 
-def scores(truth: Labels, found: Labels) -> tuple[float, float]:
+def scores(truth: list[str], found: list[str]) -> tuple[float, float]:
     """Accuracy and mean F1."""
-    right = Counter(label for key, label in truth.items() if found[key] == label)
-    true, said = Counter(truth.values()), Counter(found[key] for key in truth)
+    right = Counter(label for label, other in zip(truth, found, strict=True) if label == other)
+    true, said = Counter(truth), Counter(found)
     return right.total() / len(truth), float(np.mean([2 * right[one] / (true[one] + said[one]) for one in true]))
 
 
-def camera_alone(folder: Path, test: Path) -> Labels:
+def train_camera_alone(folder: Path) -> str:
+    """Returns the SQL that labels a database's segments with it."""
     training = folder / "training.db"
     subprocess.run([SIMULATE, "camera", "--count", str(TRAINING_STREETS), "--database", training], check=True)
     definitions = (ROOT / "queries/looks.sql").read_text().split("\n--map")[0]
@@ -51,36 +53,31 @@ def camera_alone(folder: Path, test: Path) -> Labels:
         LEARN camera_alone WITH (method = 'boosting', bins = 16, learning_rate = 0.4, iterations = 30);
         EXPORT MODEL camera_alone TO '{folder / "camera.sql"}'"""
     sql(training, definitions + CAMERA_ALONE + learning)
-    inferring = "INFER camera_alone; SELECT map_id, primitive_id AS id, type FROM inferred_appearance"
-    return labels(test, (folder / "camera.sql").read_text() + inferring)
+    inferring = "INFER camera_alone; SELECT primitive_id AS id, type FROM inferred_appearance"
+    return (folder / "camera.sql").read_text() + inferring
 
 
 def simulated(folder: Path) -> dict[str, float]:
     """Segments that the camera sees, on streets that no model was trained on."""
-    found: dict[str, Labels] = {"laser": {}, "laser_and_image": {}, "together": {}}
-    by_segment = "SELECT map_id, id, type FROM inferred_cloud_segment"
+    camera_alone = train_camera_alone(folder)
     images: list[str | Path] = ["--images", folder / "street.png", "--calibration", folder / "calib.txt"]
     options = {"laser": [], "laser_and_image": images, "together": [*images, "--detections", folder / "detections.csv"]}
+    truth: list[str] = []
+    found: dict[str, list[str]] = {name: [] for name in (*options, "camera")}
     for seed in TEST_SEEDS:
         subprocess.run([SIMULATE, "camera", "--seed", str(seed), "--sample", folder], check=True)
+        said = {}
         for name, more in options.items():
-            rsmap("map", folder / "street.xyz", "-o", folder / f"{name}.db", *more)
-
-    # Detections add primitives, so ids are counted from each map's first.
-    def renumbered(some: Labels, database: Path) -> Labels:
-        rows = sql(database, "SELECT map_id, min(id) AS id FROM cloud_segment GROUP BY 1")[0]
-        first = {row["map_id"]: row["id"] for row in rows}
-        return {(map_id, segment - first[map_id]): label for (map_id, segment), label in some.items()}
-
-    for name in options:
-        found[name] = renumbered(labels(folder / f"{name}.db", by_segment), folder / f"{name}.db")
-    both = folder / "together.db"
-    seen = "SELECT map_id, primitive_id AS id, a.type FROM appearance JOIN annotation a USING (primitive_id)"
-    truth = renumbered(labels(both, seen), both)
-    found["camera"] = renumbered(camera_alone(folder, both), both)
+            rsmap("map", folder / "street.xyz", "-o", folder / f"{name}-{seed}.db", *more)
+            said[name] = labels(folder / f"{name}-{seed}.db", "SELECT id, type FROM inferred_cloud_segment")
+        seen = labels(folder / f"together-{seed}.db", SEEN_SEGMENTS)
+        said["camera"] = labels(folder / f"together-{seed}.db", camera_alone)
+        truth += seen.values()
+        for name, some in said.items():
+            found[name] += [some[segment] for segment in seen]
     figures: dict[str, float] = {"segments": len(truth)}
-    for name, some in found.items():
-        accuracy, mean_f1 = scores(truth, some)
+    for name, answers in found.items():
+        accuracy, mean_f1 = scores(truth, answers)
         figures |= {f"{name}_accuracy": round(accuracy, 3), f"{name}_mean_f1": round(mean_f1, 3)}
     return figures
 

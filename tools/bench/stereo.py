@@ -6,9 +6,10 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from common import data, rsmap
 from PIL import Image
 from scipy.spatial.transform import Rotation
+
+from common import data, rsmap
 
 FOCAL_PX, CX, CY, OFFSET_PX, BASELINE_MM = 994.978, 311.193, 254.877, 31.086, 193.001
 

@@ -50,8 +50,8 @@ inline bool imports_images(const Import& request) {
   if (!has_extension(path, ".png") && !has_extension(path, ".pgm"))
     return is_image(path) || has_extension(path, ".txt");
   // These two are grids, unless an option says otherwise.
-  return has_any_option(
-      request, {"depth", "right", "calibration", "detector", "detections", "scene_model", "scene_scores", "proposals"});
+  return has_any_option(request,
+                        {"depth", "right", "calibration", "detector", "detections", "scene_model", "proposals"});
 }
 
 inline bool cameras_make_map(const Import& request) {
