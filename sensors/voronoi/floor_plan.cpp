@@ -58,7 +58,7 @@ cv::Mat1b read_masks(const OccupancyGrid& grid, FloorPlan& plan, cv::Mat1b& occu
   const cv::Mat1b free = plan.resample(grid.cells(plan.window) == free_cell, 0.45) - occupied;
   plan.seen = morph(occupied, cv::MORPH_DILATE, 2);
   plan.unseen = morph(free, cv::MORPH_CLOSE, 2) - (free | morph(occupied, cv::MORPH_DILATE, 1));
-  const cv::Mat1b floor = free | plan.unseen;
+  cv::Mat1b floor = free | plan.unseen;
   plan.surface = occupied & morph(floor, cv::MORPH_DILATE, 2);
   return floor;
 }

@@ -21,7 +21,7 @@ TEST_CASE("clearance is OpenCV's exact distance") {
     cv::Mat1b noise(random.uniform(1, 90), random.uniform(1, 90));
     random.fill(noise, cv::RNG::UNIFORM, 0, 256);
     cv::Mat1b mask;
-    cv::copyMakeBorder(noise >= trial * trial / 8, mask, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
+    cv::copyMakeBorder(noise >= trial * trial / 8.0, mask, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
     cv::Mat1f expected;
     cv::distanceTransform(mask, expected, cv::DIST_L2, cv::DIST_MASK_PRECISE);
     CHECK(cv::norm(cv::Mat1f(rsmap::sensors::clearance_of(mask, 16)), 16 * expected, cv::NORM_INF) < 0.51);

@@ -126,7 +126,7 @@ TEST_CASE_FIXTURE(FilmedRoom, "frames whose poses are tilted and elsewhere make 
 TEST_CASE_FIXTURE(FilmedRoom, "frames are added to a stored map") {
   film(cv::Affine3d::Identity());
   REQUIRE(map().status == 0);
-  rows("IMPORT 'film' INTO office WITH (\"add\" = 1, detections = 'detections.csv')");
+  rows("IMPORT 'film' INTO office WITH (append = 1, detections = 'detections.csv')");
   succeed({"map", "map.db"});
   check_objects();
 }
