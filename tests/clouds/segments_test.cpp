@@ -57,8 +57,8 @@ TEST_CASE_FIXTURE(CloudFiles,
   for (const auto& [slope, corner] : {std::pair(0.0, cv::Point3d()), {0.15, {584000, 4477000, 300}}}) {
     load(write("yard.xyz", yard(1, slope, corner)));
     const auto of = [&](const std::string& label, const std::string& measure) {
-      return number("SELECT " + measure +
-                    " FROM cloud_segment JOIN annotation a ON primitive_id = id WHERE a.type = '" + label + "'");
+      return number(fmt::format(
+          "SELECT {} FROM cloud_segment JOIN annotation a ON primitive_id = id WHERE a.type = '{}'", measure, label));
     };
     for (const auto& [label, shape] :
          {std::pair("lawn", "ground"), {"wall", "plane"}, {"mast", "cylinder"}, {"bush", "lump"}}) {
@@ -79,7 +79,7 @@ TEST_CASE_FIXTURE(CloudFiles,
 TEST_CASE_FIXTURE(CloudFiles, "patches of ground do not straddle a kerb") {
   std::string text;
   for (int i = 0; i < 10000; ++i)
-    text += fmt::format("{} {} {}\n", i % 100 * 0.07, i / 100 * 0.07, i % 100 < 38 ? 0 : 0.12);
+    text += fmt::format("{} {} {}\n", i % 100 * 0.07, (i - i % 100) * 0.0007, i % 100 < 38 ? 0 : 0.12);
   load(write("kerb.xyz", text));
   CHECK(number("SELECT total(points * (shape = 'ground' AND thickness_m < 0.01)) FROM cloud_segment") > 9500);
 }
