@@ -101,7 +101,13 @@ CREATE OR REPLACE TEMPLATE either_side AS
   SELECT p.type, a.type, b.type, p.width_m
   FROM passage p JOIN region a ON a.id = p.region1 JOIN region b ON b.id = p.region2;
 
-CREATE OR REPLACE MODEL doorways AS (passage_shape, region_shape, either_side);
+-- The gaps round a table, which is in line with no wall, divide nothing.
+CREATE OR REPLACE TEMPLATE round_a_table WEIGHT -3 AS
+  SELECT p.type IN ('door', 'wall') FROM passage p
+  WHERE p.line_wall < 0.2 AND p.detour_m < 10
+    AND EXISTS (SELECT 1 FROM passage_jamb j WHERE j.passage_id = p.id AND j.obstacle_m < 2 AND j.thickness_m > 0.3);
+
+CREATE OR REPLACE MODEL doorways AS (passage_shape, region_shape, either_side, round_a_table);
 
 ------------------------------------------------------------------------------------------------------------------------
 -- 2. Merging

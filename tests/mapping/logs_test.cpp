@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(LoggedRooms, "IMPORT and the command read bags, and name them 
   CHECK(rsmap({"map", "run.2", "-o", "map.db"}).status == 0);
   CHECK(rsmap({"map", "several.mcap", "-o", "map.db", "--topic", "/rear"}).status == 0);
   CHECK(rows("SELECT name, (SELECT count(*) FROM scan_pose WHERE map_id = id) FROM map ORDER BY id") ==
-        "run.2,8\nseveral,0\nrun.2-2,8\nseveral-2,8\n");
+        "run.2,8\nseveral,8\n");
   CHECK(contains(rsmap({"map", "run.2", "-o", "run.2/sqlite.db3"}).err, "would be overwritten"));
 }
 

@@ -78,7 +78,8 @@ TEST_CASE_FIXTURE(Hall, "a map that is replaced or deleted takes its scans and s
   CHECK(database.execute("SELECT * FROM scan_pose").rows.size() == 120);
   CHECK(database.execute("PRAGMA foreign_key_check").rows.empty());
   database.execute("PRAGMA foreign_keys = ON; DELETE FROM map");
-  CHECK(database.execute("SELECT 1 FROM scan_pose UNION SELECT 1 FROM scan_line_end UNION SELECT 1 FROM scan_link").rows.empty());
+  CHECK(database.execute("SELECT 1 FROM scan_pose UNION SELECT 1 FROM scan_line_end UNION SELECT 1 FROM scan_link")
+            .rows.empty());
 }
 
 TEST_CASE_FIXTURE(LogFiles, "a thing too thin for a shape is a point, and the grid has it too") {

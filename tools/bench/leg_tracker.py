@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import ROOT, data, rsmap, sql
 from rosbags.highlevel import AnyReader
+
+from common import ROOT, data, rsmap, sql
 
 # Bags that were recorded one after the other are held out together.
 FOLDS = {1: 0, 2: 0, 3: 1, 4: 1, 6: 2, 7: 2}
@@ -61,7 +62,8 @@ def labelled_clusters(database: Path, folder: Path) -> int:
                     connection.execute("REPLACE INTO truth VALUES (?, 'person', ?)", (cluster, FOLDS[number]))
         ids, seconds = np.array(
             connection.execute(
-                "SELECT c.id, time_ns / 1e9 FROM scan_cluster c JOIN map ON map.id = map_id WHERE name NOT LIKE 'people%'"
+                "SELECT c.id, time_ns / 1e9 FROM scan_cluster c JOIN map ON map.id = map_id "
+                "WHERE name NOT LIKE 'people%'"
             ).fetchall()
         ).T
         borders = np.linspace(seconds.min(), seconds.max(), 4)[1:3]
@@ -98,13 +100,17 @@ def run() -> dict[str, float]:
     with tempfile.TemporaryDirectory() as name:
         database = Path(name, "legs.db")
         lost = labelled_clusters(database, Path(name))
-        sql(database, f"BEGIN; INSERT INTO map_in_hand SELECT id FROM map; {definitions}\n{weights}{mark}{procedure} COMMIT")
+        sql(
+            database,
+            f"BEGIN; INSERT INTO map_in_hand SELECT id FROM map; {definitions}\n{weights}{mark}{procedure} COMMIT",
+        )
         figures = scores("shipped_", counts(database, "1"), lost)
         totals = np.zeros(3)
         for fold in range(3):
             sql(
                 database,
-                f"UPDATE scan_cluster SET type = (SELECT type FROM truth t WHERE t.id = scan_cluster.id AND fold <> {fold});"
+                "UPDATE scan_cluster SET type = "
+                f"(SELECT type FROM truth t WHERE t.id = scan_cluster.id AND fold <> {fold});"
                 f"{weights} {learn.removeprefix('--train')} UPDATE scan_cluster SET type = NULL; {infer}",
             )
             totals += counts(database, f"fold = {fold}")

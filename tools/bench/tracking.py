@@ -12,11 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from common import ROOT, RSMAP, data, rsmap, sql
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
+
+from common import ROOT, RSMAP, data, rsmap, sql
 
 TUNING_SCENES = 30
 TEST_SEED = 5_000_000
@@ -120,7 +121,10 @@ def track(database: Path) -> float:
     definitions, mark, procedure = (ROOT / "queries/tracks.sql").read_text().partition("\n--map ")
     weights = (ROOT / "queries/tracks.weights.sql").read_text()
     start = time.perf_counter()
-    sql(database, f"BEGIN; REPLACE INTO map_in_hand SELECT id FROM map; {definitions}\n{weights}{mark}{procedure} COMMIT")
+    sql(
+        database,
+        f"BEGIN; REPLACE INTO map_in_hand SELECT id FROM map; {definitions}\n{weights}{mark}{procedure} COMMIT",
+    )
     return time.perf_counter() - start
 
 
@@ -133,8 +137,11 @@ def crossings(folder: Path) -> dict[str, float]:
     test = read_scenes(database)
     figures = score(test, [scene.tracks for scene in test])
     figures |= {"sightings": sum(len(scene.tracks) for scene in test), "seconds": round(seconds, 1)}
-    sql(database, "UPDATE sighting SET (length_m, width_m, height_m, look, type, guesses, seen_through) = "
-        "(NULL, NULL, NULL, NULL, NULL, NULL, NULL)")
+    sql(
+        database,
+        "UPDATE sighting SET (length_m, width_m, height_m, look, type, guesses, seen_through) = "
+        "(NULL, NULL, NULL, NULL, NULL, NULL, NULL)",
+    )
     track(database)
     others = {
         "positions_only": score(test, [scene.tracks for scene in read_scenes(database)]),
