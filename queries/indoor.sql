@@ -101,13 +101,7 @@ CREATE OR REPLACE TEMPLATE either_side AS
   SELECT p.type, a.type, b.type, p.width_m
   FROM passage p JOIN region a ON a.id = p.region1 JOIN region b ON b.id = p.region2;
 
--- The gaps round a table, which is in line with no wall, divide nothing.
-CREATE OR REPLACE TEMPLATE round_a_table WEIGHT -3 AS
-  SELECT p.type IN ('door', 'wall') FROM passage p
-  WHERE p.line_wall < 0.2 AND p.detour_m < 10
-    AND EXISTS (SELECT 1 FROM passage_jamb j WHERE j.passage_id = p.id AND j.obstacle_m < 2 AND j.thickness_m > 0.3);
-
-CREATE OR REPLACE MODEL doorways AS (passage_shape, region_shape, either_side, round_a_table);
+CREATE OR REPLACE MODEL doorways AS (passage_shape, region_shape, either_side);
 
 ------------------------------------------------------------------------------------------------------------------------
 -- 2. Merging
@@ -171,6 +165,13 @@ CREATE OR REPLACE TEMPLATE doubtful_border AS SELECT divides, log_odds FROM indo
 -- Losing a room in another is worse than cutting a piece off it.
 CREATE OR REPLACE TEMPLATE caution WEIGHT 1 AS SELECT divides * ln(harm) FROM indoor_doubt;
 
+-- A few square metres with hardly a wall between them and a room are a part of it, such as the floor beyond a table.
+CREATE OR REPLACE TEMPLATE open_corner WEIGHT -1.5 AS
+  SELECT d.divides FROM indoor_doubt d
+  JOIN indoor_contact c ON c.round = 5 AND c.part1 = d.part1 AND c.part2 = d.part2
+  JOIN indoor_part a ON a.round = 5 AND a.id = d.part1 JOIN indoor_part b ON b.round = 5 AND b.id = d.part2
+  WHERE a.area_m2 < 7 AND b.hallway < 0.5 AND c.open_m - c.crumbs_m > c.wall_m AND c.door_p < 0.5;
+
 -- One border of a triangle cannot divide alone.
 CREATE OR REPLACE TEMPLATE transitive_borders HARD AS
   SELECT ab.divides + bc.divides + ac.divides <> 1
@@ -218,7 +219,7 @@ CREATE OR REPLACE TEMPLATE whole_place AS
          hallway * max(0, 1 - area_m2 / 20) AS short_hallway
   FROM indoor_whole;
 
-CREATE OR REPLACE MODEL reranking AS (doubtful_border, caution, transitive_borders)
+CREATE OR REPLACE MODEL reranking AS (doubtful_border, caution, open_corner, transitive_borders)
   KEEP 6 BY dispute THEN make_wholes THEN (whole_place);
 
 ------------------------------------------------------------------------------------------------------------------------
