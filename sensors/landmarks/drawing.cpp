@@ -54,7 +54,7 @@ int colour_of(int bin) {
 }
 
 /// The projection on two axes of a cube of side `span_m` about `centre`.
-std::string panel(const std::vector<Blot>& blots, int across, int up, cv::Vec3d centre, double span_m) {
+std::string panel(const std::vector<Blot>& blots, int across, int up, const cv::Vec3d& centre, double span_m) {
   const double scale = panel_size / span_m;
   std::string svg = fmt::format(R"(<rect width="{0}" height="{0}" fill="#eee"/>)", panel_size);
   for (const Blot& blot : blots) {

@@ -71,7 +71,7 @@ Blob encode_image(const cv::Mat& image) {
 }
 
 cv::Mat3b CameraFrame::read_colours() const {
-  const cv::Mat colours = decode_image(image, cv::IMREAD_COLOR, name);
+  cv::Mat3b colours = decode_image(image, cv::IMREAD_COLOR, name);
   check_size(*this, colours, "image");
   return colours;
 }

@@ -6,7 +6,7 @@ namespace rsmap::sensors {
 namespace {
 
 /// Takes and gives what Lens::rays() gives and takes.
-std::vector<cv::Point2f> pixels_of(const Lens& lens, std::vector<cv::Point2f> rays) {
+std::vector<cv::Point2f> pixels_of(const Lens& lens, const std::vector<cv::Point2f>& rays) {
   if (rays.empty()) return {};
   std::vector<cv::Point2f> pixels;
   if (lens.fisheye) {
@@ -24,6 +24,7 @@ std::vector<cv::Point2f> pixels_of(const Lens& lens, std::vector<cv::Point2f> ra
 /// The tangent of the widest angle at which the model holds. Beyond it, its polynomial folds points back into view.
 float widest_tangent(const Lens& lens) {
   std::vector<cv::Point2f> rays;
+  rays.reserve(178);
   for (int step = 0; step < 178; ++step) rays.emplace_back(std::tan(step * CV_PI / 360), 0);
   const std::vector<cv::Point2f> pixels = pixels_of(lens, rays);
   size_t last = 0;

@@ -60,6 +60,7 @@ void import_listed_objects(ImportJob& job) {
   const std::optional<OccupancyGrid> grid = grid_frame(job.database, job.map_id);
   if (!grid) throw Error(fmt::format("{} counts in a grid's cells, and the map has no grid", path.string()));
   std::vector<ObjectSpot> spots;
+  spots.reserve(lines.size());
   for (const TextLine& line : lines) spots.push_back(parse_tag(line, *grid));
   store_spots(job.database, job.map_id, spots);
 }

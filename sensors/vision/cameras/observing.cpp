@@ -88,7 +88,7 @@ class FindingsWriter {
   }
 
   void finish() {
-    store_appearances(database_, map_id_, std::move(appearances_));
+    store_appearances(database_, map_id_, appearances_);
     store_spots(database_, map_id_, spots_);
   }
 
