@@ -130,7 +130,7 @@ Appearances appearances_in(const cv::Mat3b& image, const std::vector<SeenPoint>&
   return found;
 }
 
-void store_appearances(Database& database, std::int64_t map_id, const Appearances& appearances) {
+void store_appearances(Database& database, std::int64_t map_id, Appearances& appearances) {
   Statement old = database.prepare(
       "SELECT frames, pixels, frame_id, u, v, red, green, blue, colours, texture, sift, haar, type FROM appearance "
       "WHERE primitive_id = ?");

@@ -30,6 +30,6 @@ using Appearances = std::map<std::int64_t, Appearance>;
 Appearances appearances_in(const cv::Mat3b& image, const std::vector<SeenPoint>& seen, double focal_length_px);
 
 /// Merges them with the rows that are there.
-void store_appearances(Database& database, std::int64_t map_id, const Appearances& appearances);
+void store_appearances(Database& database, std::int64_t map_id, Appearances& appearances);
 
 }  // namespace rsmap::sensors
