@@ -87,7 +87,7 @@ ImportFunction::ImportFunction(std::string_view importer, void (*function)(Impor
 void run_import(ImportJob& job) {
   const Importers wanted = wanted_importers(job.request);
   create_schema(job.database);
-job.map_id = wanted.front().role == Importer::Role::adds_to_map ? stored_map(job) : 0;
+  job.map_id = wanted.front().role == Importer::Role::adds_to_map ? stored_map(job) : 0;
   for (const Importer& importer : wanted) {
     void (*function)(ImportJob&) = nullptr;
     with_module(importer.module, [&] { function = import_functions().at(importer.name); });

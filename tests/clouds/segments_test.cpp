@@ -97,3 +97,11 @@ TEST_CASE_FIXTURE(CloudFiles, "one command learns a cloud's own classes, and ano
   CHECK(number("SELECT count(*) FROM object WHERE type = 'mast'") == 1);
   CHECK(number("SELECT count(type) FROM cloud_segment") == 0);
 }
+
+TEST_CASE_FIXTURE(CloudFiles, "a file that now holds another cloud makes a second map") {
+  for (const int seed : {1, 2}) {
+    write("yard.xyz", yard(seed, 0));
+    REQUIRE(rsmap({"map", "yard.xyz", "-o", "map.db"}).status == 0);
+  }
+  CHECK(contains(rsmap({"sql", "map.db", "-c", "SELECT name FROM map JOIN cloud ON map_id = map.id"}).out, "yard-2"));
+}

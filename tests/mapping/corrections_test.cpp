@@ -223,11 +223,10 @@ TEST_CASE_FIXTURE(MappedOffice, "training learns from a correction that no run h
     std::vector<std::string> arguments{"map", "office.yaml", "-o", "fresh.db"};
     arguments.insert(arguments.end(), model.begin(), model.end());
     REQUIRE(rsmap(arguments).status == 0);
-    const std::string query = ".headers off\nSELECT p FROM belief_place_type JOIN place USING (id) "
-"WHERE label = 'hallway' AND y > 4 ORDER BY x LIMIT 1";
-return std::stod(rsmap({"sql", "fresh.db", "--format", "list", "-c",
-                            query})
-                         .out);
+    const std::string query =
+        ".headers off\nSELECT p FROM belief_place_type JOIN place USING (id) "
+        "WHERE label = 'hallway' AND y > 4 ORDER BY x LIMIT 1";
+    return std::stod(rsmap({"sql", "fresh.db", "--format", "list", "-c", query}).out);
   };
   const double before = hallway_p({});
   sql("UPDATE place SET type = 'hallway' WHERE id IN ({0}, {1})");

@@ -137,7 +137,7 @@ class RoutePlanner {
     const cv::Rect box = (scene_.places.at(place).box - cv::Point(1, 1) + cv::Size(2, 2)) & whole_grid();
     const cv::Point offset = box.tl() - cv::Point(1, 1);
     const cv::Size size = box.size() + cv::Size(2, 2);
-    Terrain terrain{cv::Mat1f::zeros(size), cv::Mat1f::zeros(size), scene_.grid.resolution_m};
+    DrivingGround terrain{cv::Mat1f::zeros(size), cv::Mat1f::zeros(size), scene_.grid.resolution_m};
     const cv::Mat1i labels = scene_.labels(box);
     cv::Mat1f cells_to_neighbour;
     cv::distanceTransform((labels == 0) | (labels == static_cast<int>(place)), cells_to_neighbour, cv::DIST_L2,

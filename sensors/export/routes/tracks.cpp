@@ -28,13 +28,15 @@ using Links = std::map<int, std::set<int>>;
 using Reached = std::pair<float, int>;
 using Frontier = std::priority_queue<Reached, std::vector<Reached>, std::greater<>>;
 
-cv::Point point_of(const Terrain& terrain, int cell) { return {cell % terrain.cost.cols, cell / terrain.cost.cols}; }
+cv::Point point_of(const DrivingGround& terrain, int cell) {
+  return {cell % terrain.cost.cols, cell / terrain.cost.cols};
+}
 
-double length_m(const Terrain& terrain, int from, int to) {
+double length_m(const DrivingGround& terrain, int from, int to) {
   return cv::norm(point_of(terrain, from) - point_of(terrain, to)) * terrain.resolution_m;
 }
 
-double least_clearance_m(const Terrain& terrain, std::span<const int> path) {
+double least_clearance_m(const DrivingGround& terrain, std::span<const int> path) {
   float least = INFINITY;
   for (const int cell : path) least = std::min(least, terrain.clearance_m(point_of(terrain, cell)));
   return least;
@@ -42,7 +44,7 @@ double least_clearance_m(const Terrain& terrain, std::span<const int> path) {
 
 /// Calls `visit` with each cell that one step reaches, and that step's length in cells. No step cuts a corner.
 template <class Visit>
-void for_each_step(const Terrain& terrain, int cell, const Visit& visit) {
+void for_each_step(const DrivingGround& terrain, int cell, const Visit& visit) {
   const float* cost = terrain.cost[0];
   for (const int down : {0, -terrain.cost.cols, terrain.cost.cols}) {
     for (const int across : {0, -1, 1}) {
@@ -54,7 +56,7 @@ void for_each_step(const Terrain& terrain, int cell, const Visit& visit) {
 }
 
 /// The steepest way from a doorway towards cheaper floor.
-Path porch_of(const Terrain& terrain, int doorway) {
+Path porch_of(const DrivingGround& terrain, int doorway) {
   const float* cost = terrain.cost[0];
   Path path{doorway};
   while (length_m(terrain, doorway, path.back()) < porch_m) {
@@ -78,7 +80,7 @@ void link_path(const Path& path, Links& links) {
 
 /// Floods the floor from all stops at once. Wherever two floods meet, the cheapest meeting gives a path between their
 /// stops. The paths come cheapest first, and those from one stop share their beginnings.
-std::vector<Path> paths_between(const Terrain& terrain, const std::set<int>& stops) {
+std::vector<Path> paths_between(const DrivingGround& terrain, const std::set<int>& stops) {
   struct Visit {
     float cost = INFINITY;
     int previous = -1;
@@ -124,7 +126,7 @@ std::vector<Path> paths_between(const Terrain& terrain, const std::set<int>& sto
   return paths;
 }
 
-bool are_joined(const Terrain& terrain, const Links& links, int from, int to, double within_m) {
+bool are_joined(const DrivingGround& terrain, const Links& links, int from, int to, double within_m) {
   Frontier frontier;
   std::unordered_set<int> seen;
   for (frontier.emplace(0, from); !frontier.empty() && frontier.top().first <= within_m;) {
@@ -137,7 +139,7 @@ bool are_joined(const Terrain& terrain, const Links& links, int from, int to, do
   return false;
 }
 
-void link_needed_paths(const Terrain& terrain, const std::vector<Path>& paths, Links& links) {
+void link_needed_paths(const DrivingGround& terrain, const std::vector<Path>& paths, Links& links) {
   for (const Path& path : paths) {
     double path_m = 0;
     for (size_t i = 1; i < path.size(); ++i) path_m += length_m(terrain, path[i - 1], path[i]);
@@ -160,7 +162,7 @@ void prune(const std::set<int>& stops, const std::set<int>& tips, Links& links) 
 }
 
 /// The least clearance of the cells that a straight line touches; negative if it leaves the floor.
-double clearance_along_m(const Terrain& terrain, cv::Point from, cv::Point to) {
+double clearance_along_m(const DrivingGround& terrain, cv::Point from, cv::Point to) {
   const cv::Point span(std::abs(to.x - from.x), std::abs(to.y - from.y));
   const cv::Point across(to.x > from.x ? 1 : -1, 0);
   const cv::Point down(0, to.y > from.y ? 1 : -1);
@@ -178,7 +180,7 @@ double clearance_along_m(const Terrain& terrain, cv::Point from, cv::Point to) {
 }
 
 /// Replaces a path by one track if that is good enough, or else splits it where it bulges most.
-void straighten(const Terrain& terrain, std::span<const int> path, std::vector<Track>& tracks) {
+void straighten(const DrivingGround& terrain, std::span<const int> path, std::vector<Track>& tracks) {
   const cv::Point from = point_of(terrain, path.front());
   const cv::Point to = point_of(terrain, path.back());
   size_t apex = 0;
@@ -202,7 +204,7 @@ void straighten(const Terrain& terrain, std::span<const int> path, std::vector<T
 
 }  // namespace
 
-std::vector<Track> lay_tracks(const Terrain& terrain, const std::vector<TrackStop>& stops) {
+std::vector<Track> lay_tracks(const DrivingGround& terrain, const std::vector<TrackStop>& stops) {
   Links links;
   std::set<int> ends;
   std::set<int> sources;

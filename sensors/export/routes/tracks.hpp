@@ -6,7 +6,7 @@
 namespace rsmap::sensors {
 
 /// One place's floor.
-struct Terrain {
+struct DrivingGround {
   /// Of crossing each cell; 0 where that is impossible, as it must be along the image's edge.
   cv::Mat1f cost;
   cv::Mat1f clearance_m;
@@ -26,6 +26,6 @@ struct Track {
 
 /// Straight tracks that join the stops, which are different cells, wherever the terrain allows. They form a tree of
 /// cheap paths, with a loop wherever the tree alone would be a long way round.
-std::vector<Track> lay_tracks(const Terrain& terrain, const std::vector<TrackStop>& stops);
+std::vector<Track> lay_tracks(const DrivingGround& terrain, const std::vector<TrackStop>& stops);
 
 }  // namespace rsmap::sensors

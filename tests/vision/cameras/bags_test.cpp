@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "mapping/office_files.hpp"
 
 using namespace rsmap::test;
@@ -8,7 +10,7 @@ TEST_CASE_FIXTURE(OfficeFiles, "a bag's images, raw or compressed, are posed by 
     CAPTURE(name);
     const auto import = [&](const std::string& options) {
       const std::string bag = RSMAP_SOURCE_DIR "/tests/vision/cameras/files/" + name;
-      return rsmap({"sql", "map.db", "-c", "IMPORT '" + bag + "' INTO a WITH (replace = 1, " + options + ")"});
+      return rsmap({"sql", "map.db", "-c", fmt::format("IMPORT '{}' INTO a WITH (replace = 1, {})", bag, options)});
     };
     Outcome outcome = import("image_topic = 'camera/image'");
     REQUIRE_MESSAGE(outcome.status == 0, outcome.err);

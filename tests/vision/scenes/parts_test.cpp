@@ -45,7 +45,8 @@ TEST_CASE_FIXTURE(SceneParts, "a map's scale follows from usual sizes, despite a
       (1, 'object', 'chair', 0.8), (1, 'object', 'chair', 0.9), (1, 'object', 'chair', 0.85),
       (2, 'object', 'chair', 0.21), (2, 'object', 'chair', 0.215), (2, 'object', 'chair', 0.02),
       (2, 'object', 'door', 0.5), (4, 'object', 'sculpture', 1))");
-  CHECK(rsmap({"sql", "map.db", RSMAP_SOURCE_DIR "/queries/scenes/scale.sql", "--param", "map=2"}).status == 0);
+  const std::string scale = RSMAP_SOURCE_DIR "/queries/scenes/scale.sql";
+  CHECK(rsmap({"sql", "map.db", scale, "--param", "map=2"}).status == 0);
   CHECK(number("SELECT metres_per_unit FROM map_scale") == doctest::Approx(4).epsilon(0.15));
 
   rows("INSERT INTO scene_part (map_id, kind, label, height) VALUES (3, 'object', 'door', 20)");

@@ -37,7 +37,7 @@ std::vector<cv::Point2f> disc(cv::Point2f centre, float radius_m) {
 }
 
 /// Bins, and in large spaces a round pillar or two.
-void add_round_things(const Cell& cell, float clutter, std::vector<Solid>& solids, Random& random) {
+void add_round_things(const Cell& cell, float clutter, std::vector<Upright>& solids, Random& random) {
   if (random.chance(clutter)) {
     solids.push_back({disc(random.inside(grown(cell.floor, -0.25F)), random.between(0.1F, 0.25F)), {"furniture"}});
   }
@@ -59,7 +59,7 @@ void add_visit(const Cell& cell, float step_m, Interior& interior, Random& rando
                              floor.y + floor.height * (lane + random.between(0.3F, 0.7F)) / lanes};
       const cv::Point2f position = swap ? cv::Point2f(spot.y, spot.x) : spot;
       const float yaw = CV_PI * (lane + (swap ? 0.5F : 0)) + random.noise(cell.use == Use::hallway ? 0.4F : 1.5F);
-      const auto is_in_the_way = [&](const Solid& solid) {
+      const auto is_in_the_way = [&](const Upright& solid) {
         return cv::pointPolygonTest(solid.outline, position, true) > -0.15;
       };
       if (std::ranges::none_of(interior.solids, is_in_the_way)) interior.tour.push_back({position, yaw});
@@ -70,14 +70,14 @@ void add_visit(const Cell& cell, float step_m, Interior& interior, Random& rando
 /// Bends and turns everything alike. A viewpoint goes through it as a short arrow.
 void distort_interior(Interior& interior, Building& building, Random& random) {
   building.shapes.clear();
-  for (const Solid& solid : interior.solids) building.shapes.push_back({solid.outline});
+  for (const Upright& solid : interior.solids) building.shapes.push_back({solid.outline});
   for (const Cell& cell : building.cells) building.add(cell.box, Material::floor);
   for (const auto& [position, yaw] : interior.tour) {
     building.shapes.push_back({{position, position + 0.1F * sensors::direction(yaw)}});
   }
   distort(building, random);
   auto shape = building.shapes.begin();
-  for (Solid& solid : interior.solids) solid.outline = shape++->outline;
+  for (Upright& solid : interior.solids) solid.outline = shape++->outline;
   while (interior.floors.size() < building.cells.size()) interior.floors.push_back(shape++->outline);
   for (Viewpoint& viewpoint : interior.tour) {
     const std::vector<cv::Point2f>& arrow = shape++->outline;

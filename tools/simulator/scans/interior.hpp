@@ -15,7 +15,7 @@ struct Origin {
   int wall = 0;
 };
 
-struct Solid {
+struct Upright {
   std::vector<cv::Point2f> outline;
   Origin origin;
   /// The share of beams that it stops; less than 1 for glass.
@@ -31,7 +31,7 @@ struct Viewpoint {
 };
 
 struct Interior {
-  std::vector<Solid> solids;
+  std::vector<Upright> solids;
   std::vector<std::vector<cv::Point2f>> floors;
   /// Where the robot takes its scans, in order.
   std::vector<Viewpoint> tour;
@@ -43,7 +43,7 @@ inline float sometimes(Random& random, float chance, float most) {
 }
 
 /// Adds the walls between the building's cells, with their doors and windows. Sets the cells' floors and the doorways.
-void build_walls(Building& building, std::vector<Solid>& solids, Random& random);
+void build_walls(Building& building, std::vector<Upright>& solids, Random& random);
 
 /// A wing of a random building. If `whole`, the tour leaves out no room.
 Interior make_interior(bool whole, Random& random);

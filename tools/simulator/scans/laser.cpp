@@ -14,7 +14,7 @@ using sensors::length;
 struct Face {
   cv::Point2f from;
   cv::Point2f to;
-  const Solid* solid;
+  const Upright* solid;
 };
 
 struct Walker {
@@ -38,7 +38,7 @@ class Laser {
         sees_legs_(random.chance(0.8F)),
         step_(CV_PI / (random.chance(0.5F) ? 180 : 360)),
         beams_(cvRound(CV_PI / step_ * (random.chance(0.6F) ? 1 : random.between(1.3F, 2)))) {
-    for (const Solid& solid : interior.solids) {
+    for (const Upright& solid : interior.solids) {
       const bool is_anticlockwise = cv::contourArea(solid.outline, true) > 0;
       for (size_t i = 0; i < solid.outline.size(); ++i) {
         Face& face = faces_.emplace_back(Face{solid.outline[i], solid.outline[(i + 1) % solid.outline.size()], &solid});

@@ -30,7 +30,7 @@ void draw_plan(const Interior& interior, sensors::OccupancyGrid& grid) {
   };
   grid.cells = sensors::unknown_cell;
   for (const std::vector<cv::Point2f>& floor : interior.floors) fill(floor, sensors::free_cell);
-  for (const Solid& solid : interior.solids) {
+  for (const Upright& solid : interior.solids) {
     if (solid.present_from == 0) fill(solid.outline, sensors::occupied_cell);
   }
 }

@@ -50,7 +50,7 @@ struct Border {
 
 class Mason {
  public:
-  Mason(Building& building, std::vector<Solid>& solids, Random& random)
+  Mason(Building& building, std::vector<Upright>& solids, Random& random)
       : building_(building), solids_(solids), random_(random), joinery_(random) {}
 
   void build() {
@@ -120,8 +120,8 @@ class Mason {
     return transposed({from, y, to - from, back - front}, border.swap);
   }
 
-  Solid& add(cv::Rect2f box, Origin origin) {
-    return solids_.emplace_back(Solid{box_shape(box, Material::wall).outline, origin});
+  Upright& add(cv::Rect2f box, Origin origin) {
+    return solids_.emplace_back(Upright{box_shape(box, Material::wall).outline, origin});
   }
 
   void add_wall(const Border& border, float from, float to, int side = 0, float front = 0) {
@@ -226,7 +226,7 @@ class Mason {
       const float front_m = std::min(alcove_m + recess(), border.box.height - leaf_m - 0.02F);
       // A thick wall may have a door in each face.
       const float back_m = random_.chance(joinery_.thick_door) ? border.box.height - recess() : 0;
-      Solid& door =
+      Upright& door =
           add(part(border, from, to, side, front_m, std::max(back_m, front_m + leaf_m)), {"door", border.wall});
       door.present_to = shut_share;
       if (random_.chance(joinery_.glazing)) door.echo = random_.between(0.2F, 0.9F);
@@ -245,7 +245,7 @@ class Mason {
     const cv::Point2f hinge(hinge_x, side == 0 ? border.box.y : border.box.br().y);
     const cv::Point2f leaf(reach_m * std::cos(angle), std::abs(reach_m) * std::sin(angle) * (side == 0 ? -1 : 1));
     const cv::Point2f thickness(std::copysign(leaf_m, reach_m), 0);
-    Solid solid{{hinge, hinge + leaf, hinge + leaf + thickness, hinge + thickness}, {"door"}, 1, shut_share};
+    Upright solid{{hinge, hinge + leaf, hinge + leaf + thickness, hinge + thickness}, {"door"}, 1, shut_share};
     for (cv::Point2f& corner : solid.outline) {
       if (border.swap) std::swap(corner.x, corner.y);
     }
@@ -253,7 +253,7 @@ class Mason {
   }
 
   Building& building_;
-  std::vector<Solid>& solids_;
+  std::vector<Upright>& solids_;
   Random& random_;
   Joinery joinery_;
   /// Half the thickness of the wall on each line, by `swap` and centimetres.
@@ -264,7 +264,7 @@ class Mason {
 
 }  // namespace
 
-void build_walls(Building& building, std::vector<Solid>& solids, Random& random) {
+void build_walls(Building& building, std::vector<Upright>& solids, Random& random) {
   Mason(building, solids, random).build();
 }
 
