@@ -33,7 +33,7 @@ std::string last_but_one(cv::dnn::Net& net) {
   for (auto name = names.rbegin(); name != names.rend(); ++name) {
     const int id = net.getLayerId(*name);
     if (const std::string type = net.getLayer(id)->type; type != "InnerProduct" && type != "Convolution") continue;
-    const std::string input = net.getLayerInputs(id).at(0)->name;
+    std::string input = net.getLayerInputs(id).at(0)->name;
     if (std::ranges::count(names, input) > 0) return input;
   }
   throw Error("the network has no hidden layer that is known to hold features: name one with scene_layer");
