@@ -1,7 +1,7 @@
 -- What can move. The figures are rough guesses: change them, and add your own types. A row that is deleted comes back.
 
 CREATE TABLE IF NOT EXISTS mobility (
-  type TEXT NOT NULL,                 -- 'object' stands for every type that is not listed
+  type TEXT NOT NULL COLLATE NOCASE,  -- 'object' stands for every type that is not listed
   place_type TEXT NOT NULL DEFAULT '',   -- the row holds in such places; '' is anywhere else
   moving REAL NOT NULL DEFAULT 0 CHECK (moving >= 0 AND moving < 1),   -- the share that are on the move when seen
   stay_s REAL CHECK (stay_s > 0),     -- how long one at rest usually stays; NULL if it is fixed

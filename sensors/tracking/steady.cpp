@@ -30,8 +30,8 @@ class ScanMatcher {
       const LaserPose trial{guess.position, guess.yaw + 0.02 * step};
       if (const double score = agreement(trial, 0.2); score > most) std::tie(turned, most) = std::pair(trial, score);
     }
-    return std::ranges::max({guess, refine(guess), refine(turned)}, {},
-                            [&](const LaserPose& pose) { return agreement(pose, 0.05); });
+    const std::array trials{guess, refine(guess), refine(turned)};
+    return *std::ranges::max_element(trials, {}, [&](const LaserPose& pose) { return agreement(pose, 0.05); });
   }
 
  private:

@@ -128,9 +128,11 @@ class Perception {
 
   void guess_type(std::string_view truth, Seen& seen) {
     std::vector<double> odds;
+    odds.reserve(types.size());
     for (const std::string_view type : types) odds.push_back(std::exp(4 * (type == truth) + random_.noise(confusion_)));
     const double sum = cv::sum(odds)[0];
     std::vector<std::string> items;
+    items.reserve(types.size());
     for (size_t i = 0; i < types.size(); ++i) items.push_back(fmt::format("\"{}\":{:.3f}", types[i], odds[i] / sum));
     seen.type = types[std::ranges::max_element(odds) - odds.begin()];
     seen.guesses = fmt::format("{{{}}}", fmt::join(items, ","));
