@@ -44,7 +44,7 @@ std::vector<cv::Point2f> Lens::project(const std::vector<cv::Point3f>& points) c
     ahead.emplace_back(x / z, y / z);
     sources.push_back(i);
   }
-  ahead = pixels_of(*this, std::move(ahead));
+  ahead = pixels_of(*this, ahead);
   std::vector<cv::Point2f> pixels(points.size(), {NAN, NAN});
   for (size_t i = 0; i < ahead.size(); ++i) {
     const cv::Point2f pixel = ahead[i];
