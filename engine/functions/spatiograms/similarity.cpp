@@ -21,6 +21,19 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::CappedTag<float, 8>;
 using Floats = hn::Vec<Tag>;
 
+/// For arguments from -80 to 80, to about one part in a million: a power of two times a short series.
+HWY_INLINE Floats quick_exp(Floats x) {
+  const Tag tag;
+  const Floats power = hn::Round(x * hn::Set(tag, std::numbers::log2e_v<float>));
+  const Floats rest = hn::NegMulAdd(power, hn::Set(tag, std::numbers::ln2_v<float>), x);
+  Floats series = hn::Set(tag, 1 / 720.0F);
+#pragma GCC unroll 6
+  for (const float term : {1 / 120.0F, 1 / 24.0F, 1 / 6.0F, 0.5F, 1.0F, 1.0F})
+    series = hn::MulAdd(series, rest, hn::Set(tag, term));
+  const hn::RebindToSigned<Tag> integers;
+  return hn::BitCast(tag, hn::BitCast(integers, series) + hn::ShiftLeft<23>(hn::ConvertTo(integers, power)));
+}
+
 /// The pair's share of the similarity, with `b` turned by another angle in each lane.
 HWY_INLINE Floats overlap(const StoredGaussian& a, const StoredGaussian& b, Floats cos, Floats sin) {
   const Tag tag;
@@ -50,7 +63,7 @@ HWY_INLINE Floats overlap(const StoredGaussian& a, const StoredGaussian& b, Floa
   const Floats distance = (dx * (dx * pyy - (dy + dy) * pxy) + dy * dy * pxx) * inverse + all(dz * dz * precision_z);
   // Denormal numbers would be slow.
   return all(a.scale * b.scale) * hn::Sqrt(inverse * all(precision_z)) *
-         hn::Exp(tag, hn::Min(distance, all(120)) * all(-0.25F));
+         quick_exp(hn::Clamp(distance, all(-1), all(120)) * all(-0.25F));
 }
 
 HWY_INLINE StoredGaussian about(StoredGaussian gaussian, std::array<float, 2> pivot) {
