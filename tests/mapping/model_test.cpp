@@ -35,7 +35,7 @@ TEST_CASE_FIXTURE(OfficeFiles, "an edited model is retrained and used") {
   write("edited.sql", model);
   REQUIRE(std::system(fmt::format("'{}/rsmap-simulate' --count 8 --database '{}'", bin, path("maps.db")).c_str()) == 0);
   REQUIRE(rsmap({"train", "maps.db", "--model", "edited.sql", "-o", "trained.sql"}).status == 0);
-  CHECK(contains(map({"--model", "trained.sql"}).out, "4 rooms"));
+  CHECK(contains(map({"--model", "trained.sql"}).out, "4 doors"));
   CHECK(rows("SELECT count(*) > 0 FROM rs_weight WHERE feature LIKE '%my_width >%'") == "1\n");
 }
 

@@ -1,10 +1,7 @@
-#include <fmt/os.h>
-
-#include <opencv2/imgcodecs.hpp>
-#include <opencv2/imgproc.hpp>
-#include <rsmap/error.hpp>
+#include <fmt/core.h>
 
 #include "annotate.hpp"
+#include "building_files.hpp"
 #include "in_parallel.hpp"
 #include "scenario.hpp"
 #include "store/store.hpp"
@@ -13,22 +10,9 @@ namespace rsmap::simulator {
 namespace {
 
 /// A cluttered, scanned office that shows well in a small picture.
-constexpr std::uint64_t sample_seed = 1'000'004;
+constexpr std::uint64_t sample_seed = 1'000'005;
 
-void write_sample(const std::filesystem::path& folder, std::uint64_t seed) {
-  const Simulation simulation = simulate(seed);
-
-  cv::Mat1w rooms;
-  cv::resize(simulation.world.places, rooms, simulation.grid.cells.size(), 0, 0, cv::INTER_NEAREST_EXACT);
-  if (!cv::imwrite(folder / "building.pgm", simulation.grid.cells) || !cv::imwrite(folder / "true_places.png", rooms)) {
-    throw Error(fmt::format("cannot write into {}", folder.string()));
-  }
-  fmt::output_file((folder / "building.yaml").string())
-      .print(
-          "image: building.pgm\nresolution: {}\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: "
-          "0.196\n",
-          simulation.grid.resolution_m);
-}
+void write_sample(const std::filesystem::path& folder, std::uint64_t seed) { write_building(folder, simulate(seed)); }
 
 void add_buildings(Database& database, std::uint64_t first_seed, int count) {
   make_in_parallel(first_seed, count, simulate, [&](std::uint64_t seed, const Simulation& made) {
