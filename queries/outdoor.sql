@@ -271,7 +271,8 @@ WHERE is_ground;
 ------------------------------------------------------------------------------------------------------------------------
 -- 2b. Objects
 
--- Neighbours with the same label are one object, but foliage aloft goes with the nearest trunk.
+-- Neighbours with the same label are one object, but posts must stand on one spot, and foliage aloft goes with the
+-- nearest trunk.
 DROP TABLE IF EXISTS temp.crown;
 CREATE TEMP TABLE crown (id INTEGER PRIMARY KEY, trunk_id);
 INSERT INTO crown
@@ -286,6 +287,7 @@ FROM connected_components((
   SELECT graph(a, b) FROM (
     SELECT a, b FROM part p CROSS JOIN cloud_link ON a = p.id CROSS JOIN part q ON q.id = b
     WHERE NOT p.is_ground AND p.label = q.label AND gap_m < iif(p.label IN ('person', 'car'), 0.6, 2)
+      AND (p.label NOT IN ('pole', 'trunk', 'other') OR pow(p.x - q.x, 2) + pow(p.y - q.y, 2) < 0.36)
       AND a NOT IN (SELECT id FROM crown) AND b NOT IN (SELECT id FROM crown)
     UNION ALL SELECT id, trunk_id FROM crown)))
 WHERE node = id;

@@ -5,7 +5,6 @@
 
 #include "mapping/office_files.hpp"
 
-using rsmap::test::contains;
 using rsmap::test::office_plan;
 using rsmap::test::OfficeFiles;
 
