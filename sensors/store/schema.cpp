@@ -37,7 +37,7 @@ void create_schema(Database& database) {
 }
 
 void delete_map(Database& database, std::int64_t map_id) {
-  // Foreign keys cannot be switched on inside the caller's transaction, so their actions are carried out here.
+  // The connection may not enforce foreign keys, so their actions are carried out here.
   delete_with_dependants(database, "\"map\"", fmt::format("id = {}", map_id), 0);
   const auto snapshots = database.query<std::string>(R"(
     SELECT format('"%w"', 'inferred_' || t.name) FROM sqlite_schema t, pragma_foreign_key_list(t.name) k
